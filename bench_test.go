@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
 )
 

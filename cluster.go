@@ -7,7 +7,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/factmill/factmill/internal/extract"
+	"github.com/factmill/factmill/internal/pipeline/extract"
 )
 
 // maxLine is the longest line that Reduce reads. A line holds one sentence.

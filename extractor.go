@@ -11,12 +11,12 @@ import (
 	"sync"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/checkpoint"
-	"github.com/factmill/factmill/internal/extract"
-	"github.com/factmill/factmill/internal/fold"
-	"github.com/factmill/factmill/internal/parallel"
-	"github.com/factmill/factmill/internal/sample"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/stream/checkpoint"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/stream/spill"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )

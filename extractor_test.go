@@ -14,7 +14,7 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/extract"
+	"github.com/factmill/factmill/internal/pipeline/extract"
 )
 
 // Fact is a statement that a text makes.

@@ -11,12 +11,12 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/checkpoint"
-	"github.com/factmill/factmill/internal/extract"
-	"github.com/factmill/factmill/internal/parallel"
-	"github.com/factmill/factmill/internal/sample"
-	"github.com/factmill/factmill/internal/supervise"
+	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/stream/checkpoint"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/train"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )

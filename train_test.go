@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
 	"github.com/factmill/factmill/kb"

@@ -7,7 +7,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/factmill/factmill/internal/input"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 const (

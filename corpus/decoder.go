@@ -5,9 +5,9 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/factmill/factmill/internal/input"
-	"github.com/factmill/factmill/internal/prose"
-	"github.com/factmill/factmill/internal/wikitext"
+	"github.com/factmill/factmill/corpus/internal/prose"
+	"github.com/factmill/factmill/corpus/internal/wikitext"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // A task is a part of a file, with the way to decode it.

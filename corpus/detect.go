@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/factmill/factmill/internal/input"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // headBytes is how much of a file decides its format.

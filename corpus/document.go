@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/factmill/factmill/internal/input"
+	"github.com/factmill/factmill/internal/stream/input"
 	"github.com/factmill/factmill/nlp"
 )
 

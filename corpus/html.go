@@ -13,8 +13,9 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/factmill/factmill/internal/prose"
-	"github.com/factmill/factmill/internal/wikitext"
+	"github.com/factmill/factmill/corpus/internal/prose"
+	"github.com/factmill/factmill/corpus/internal/wikitext"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 )
 
 // What is not prose: by element, by ARIA role, and by the classes of MediaWiki's pages.
@@ -190,7 +191,7 @@ func linkedTitle(anchor *html.Node) string {
 	if !utf8.ValidString(title) || !new(wikitext.Site).IsArticle(title) {
 		return ""
 	}
-	return wikitext.Title(title)
+	return pagetitle.Normal(title)
 }
 
 func findElement(root *html.Node, match func(*html.Node) bool) *html.Node {

@@ -12,7 +12,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/factmill/factmill/internal/wikitext"
+	"github.com/factmill/factmill/corpus/internal/wikitext"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 )
 
 // In a dump every "<" of the text is escaped, so these can be found without parsing.
@@ -147,7 +148,7 @@ func (d *decoder) decodePage(w *wiki, element []byte) (title string, err error) 
 	case revision.Model != "" && revision.Model != "wikitext":
 		return page.Title, fmt.Errorf("it holds %s, not wikitext", revision.Model)
 	case page.Redirect.Title != "":
-		d.add(Document{Title: page.Title, Redirect: wikitext.Title(page.Redirect.Title)}, nil)
+		d.add(Document{Title: page.Title, Redirect: pagetitle.Normal(page.Redirect.Title)}, nil)
 		return "", nil
 	case !utf8.Valid(escaped):
 		return page.Title, errors.New("its text is not UTF-8")

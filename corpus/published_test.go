@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/factmill/factmill/internal/input"
+	"github.com/factmill/factmill/internal/stream/input"
 	"github.com/factmill/factmill/internal/testenv"
 )
 

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"github.com/factmill/factmill/internal/input"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/input"
+	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
 // Options adjust [Read]. The zero value reads every document, on every core.

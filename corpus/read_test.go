@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
 // inFolder writes files, given as names and contents in turn, to a new working folder.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/factmill/factmill/internal/input"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // jsonDocument is the JSON form of a Document. Its offsets count code points.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/wikitext"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 )
 
 // A selection is the pages that the user chose. The nil selection holds every page.
@@ -24,13 +24,13 @@ func newSelection(categories, titles []string) *selection {
 		}
 	}
 	for _, title := range titles {
-		s.titles[wikitext.Title(title)] = true
+		s.titles[pagetitle.Normal(title)] = true
 	}
 	return s
 }
 
 func (s *selection) has(title string, categories []string) bool {
-	return s == nil || s.titles[wikitext.Title(title)] ||
+	return s == nil || s.titles[pagetitle.Normal(title)] ||
 		slices.ContainsFunc(categories, func(category string) bool { return s.categories[categoryKey(category)] })
 }
 
@@ -39,5 +39,5 @@ func (s *selection) needsCategories() bool { return s != nil && len(s.categories
 
 // categoryKey is the same for every way of typing a category's name.
 func categoryKey(name string) string {
-	return strings.TrimSpace(strings.TrimPrefix(strings.ToLower(wikitext.Title(name)), "category:"))
+	return strings.TrimSpace(strings.TrimPrefix(strings.ToLower(pagetitle.Normal(name)), "category:"))
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/factmill/factmill/internal/prose"
-	"github.com/factmill/factmill/internal/wikitext"
+	"github.com/factmill/factmill/corpus/internal/prose"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 )
 
 // WikiExtractor's <doc> files look like XML and are not: they have no root, and
@@ -113,5 +113,5 @@ func extractedTarget(href string) string {
 	if strings.Contains(href, "://") {
 		return ""
 	}
-	return strings.Clone(wikitext.Title(href))
+	return strings.Clone(pagetitle.Normal(href))
 }

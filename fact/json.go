@@ -5,7 +5,7 @@ import (
 	"io"
 	"iter"
 
-	"github.com/factmill/factmill/internal/input"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // MarshalJSON writes an empty id as null.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/factmill/factmill/internal/kbsource"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/spill"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // finish turns what was collected into a KB in a temporary file.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/factmill/factmill/internal/kbsource"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/spill"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // A build has to give every id its rank among all ids before it can sort statements by number. One

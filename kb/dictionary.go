@@ -5,7 +5,7 @@ import (
 	"hash/maphash"
 	"iter"
 
-	"github.com/factmill/factmill/internal/kbsource"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // dictionary numbers ids in the order they are met. Unlike a map it holds no pointers and little

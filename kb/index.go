@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/spill"
 )
 
 const (

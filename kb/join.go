@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/factmill/factmill/internal/kbsource"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 const joinBatch = 4096

@@ -18,8 +18,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/factmill/factmill/internal/date"
-	"github.com/factmill/factmill/internal/kbsource"
+	"github.com/factmill/factmill/internal/lang/date"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // Entity is the number of an entity, from 0 to [KB.Entities].

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/kbsource"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // Missing lists what to fetch from Wikidata next so that the KB covers some pages, given by title or

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/factmill/factmill/internal/kbsource"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // NameKind says which of an entity's names matched.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/kbsource"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/spill"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // doubtful is an id that may not be an entity: it may be a property or a year. Only the whole of the

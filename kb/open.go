@@ -12,10 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/factmill/factmill/internal/input"
-	"github.com/factmill/factmill/internal/kbsource"
-	"github.com/factmill/factmill/internal/parallel"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/input"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/stream/spill"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // Options say how to read sources. The zero value is ready to use.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/factmill/factmill/internal/kbsource"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // isCode tells ids such as Q42 and /m/02jx from names such as Acme and Boeing 747.

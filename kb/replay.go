@@ -5,8 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/factmill/factmill/internal/kbsource"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/spill"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // rows are where an id's names belong: it can be an entity, a property or both.

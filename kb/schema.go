@@ -3,7 +3,7 @@ package kb
 import (
 	"slices"
 
-	"github.com/factmill/factmill/internal/kbsource"
+	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
 // Schema is what the sources state about a property or, where they are silent, what its statements suggest.

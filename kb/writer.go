@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/spill"
 )
 
 // writer lays out a KB file. Sections of known size can be filled side by side. The first error

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/parsenet"
-	"github.com/factmill/factmill/internal/simd"
-	"github.com/factmill/factmill/internal/token"
+	"github.com/factmill/factmill/internal/lang/token"
+	"github.com/factmill/factmill/internal/ml/parsenet"
+	"github.com/factmill/factmill/internal/ml/simd"
 )
 
 // Parser parses texts for one goroutine. It holds about 5 MB of caches and

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/factmill/factmill/internal/parsenet"
+	"github.com/factmill/factmill/internal/ml/parsenet"
 	"github.com/factmill/factmill/internal/testenv"
 )
 

@@ -6,8 +6,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/factmill/factmill/internal/parsenet"
-	"github.com/factmill/factmill/internal/token"
+	"github.com/factmill/factmill/internal/lang/token"
+	"github.com/factmill/factmill/internal/ml/parsenet"
 )
 
 // Pipeline is a trained model of one language. It is safe to share.

@@ -4,9 +4,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/factmill/factmill/internal/cluster"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/token"
+	"github.com/factmill/factmill/internal/lang/token"
+	"github.com/factmill/factmill/internal/ml/brown"
+	"github.com/factmill/factmill/internal/stream/output"
 )
 
 func init() {
@@ -33,7 +33,7 @@ Example:
 }
 
 func (c *clustersCmd) Run(s *session) error {
-	options := cluster.Options{Clusters: c.Count, Words: c.Words, MinCount: c.MinCount}
+	options := brown.Options{Clusters: c.Count, Words: c.Words, MinCount: c.MinCount}
 	if err := options.Check(); err != nil {
 		return err
 	}
@@ -44,15 +44,15 @@ func (c *clustersCmd) Run(s *session) error {
 		}
 		bar := s.progress("clustering", "passes", 0)
 		options.Progress = bar.Set
-		words, err := cluster.Train(s.ctx, counts, options)
+		words, err := brown.Train(s.ctx, counts, options)
 		if bar.Done(); err != nil {
 			return err
 		}
 		s.notef("Put %d words into %d clusters.", len(words), min(len(words), c.Count))
 		if !c.Packed {
-			return cluster.Write(w, words)
+			return brown.Write(w, words)
 		}
-		table, err := cluster.NewTable(words)
+		table, err := brown.NewTable(words)
 		if err == nil {
 			_, err = w.Write(table.Pack())
 		}
@@ -60,8 +60,8 @@ func (c *clustersCmd) Run(s *session) error {
 	})
 }
 
-func (c *clustersCmd) count(s *session) (*cluster.Counts, error) {
-	var counts cluster.Counts
+func (c *clustersCmd) count(s *session) (*brown.Counts, error) {
+	var counts brown.Counts
 	var spans []token.Span
 	var words []string
 	for doc, err := range c.documents(s, "counting") {

@@ -12,9 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/input"
-	"github.com/factmill/factmill/internal/kbsource"
-	"github.com/factmill/factmill/internal/wikitext"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // documentFlags name the documents that a command reads.
@@ -69,7 +68,7 @@ func (f *documentFlags) read(s *session, stage string, opts corpus.Options) iter
 				return
 			}
 			if len(unmet) > 0 && doc.Redirect == "" {
-				delete(unmet, wikitext.Title(doc.Title))
+				delete(unmet, pagetitle.Normal(doc.Title))
 			}
 		}
 		bar.Done()
@@ -108,7 +107,7 @@ func readTitles(values []string) ([]string, error) {
 		}
 		before := len(titles)
 		for title := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == '|' || r == '\n' || r == '\r' }) {
-			if title = wikitext.Title(kbsource.TitleInURL(strings.TrimSpace(title))); title != "" {
+			if title = pagetitle.Normal(pagetitle.InURL(strings.TrimSpace(title))); title != "" {
 				titles = append(titles, title)
 			}
 		}

@@ -11,9 +11,9 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/eval"
-	"github.com/factmill/factmill/internal/gold"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/eval/gold"
+	"github.com/factmill/factmill/internal/stream/output"
+	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
 func init() { addCommand("eval", "Score facts against gold documents or hidden triples.", &evalCmd{}) }

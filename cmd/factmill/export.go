@@ -14,8 +14,8 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/export"
-	"github.com/factmill/factmill/internal/output"
 	"github.com/factmill/factmill/internal/review"
+	"github.com/factmill/factmill/internal/stream/output"
 )
 
 func init() { addCommand("export", "Write facts in other tools' formats.", &exportCmd{}) }

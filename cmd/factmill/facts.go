@@ -12,7 +12,7 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/output"
+	"github.com/factmill/factmill/internal/stream/output"
 )
 
 type (

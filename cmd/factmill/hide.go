@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/factmill/factmill/internal/eval"
-	"github.com/factmill/factmill/internal/output"
+	"github.com/factmill/factmill/internal/stream/output"
 	"github.com/factmill/factmill/kb"
 )
 

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/input"
-	"github.com/factmill/factmill/internal/output"
+	"github.com/factmill/factmill/internal/stream/input"
+	"github.com/factmill/factmill/internal/stream/output"
 	"github.com/factmill/factmill/kb"
 )
 

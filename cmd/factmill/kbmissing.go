@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/kbsource"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 )
 
 type kbMissingCmd struct {
@@ -72,10 +72,10 @@ const namesPerRequest = 50
 func wikidataRequest(kind string, names []string, language string) string {
 	query := url.Values{
 		"action": {"wbgetentities"}, "format": {"json"}, "props": {"labels|aliases|claims|sitelinks|datatype"},
-		"languages": {language + "|mul"}, "sitefilter": {kbsource.Site(language)}, kind + "s": {strings.Join(names, "|")},
+		"languages": {language + "|mul"}, "sitefilter": {pagetitle.Site(language)}, kind + "s": {strings.Join(names, "|")},
 	}
 	if kind == "title" {
-		query.Set("sites", kbsource.Site(language))
+		query.Set("sites", pagetitle.Site(language))
 	}
 	return "https://www.wikidata.org/w/api.php?" + query.Encode()
 }

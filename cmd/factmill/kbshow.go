@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/factmill/factmill/internal/describe"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -54,20 +53,20 @@ func printIndentedJSON(w io.Writer, v any) error {
 
 func (c *kbShowCmd) find(k *kb.KB) (any, error) {
 	if e, ok := k.Lookup(c.ID); ok {
-		return describe.Of(k, e), nil
+		return k.Describe(e), nil
 	}
 	if p, ok := k.LookupProperty(c.ID); ok {
 		return showProperty(k, p), nil
 	}
 	if e, ok := k.ByTitle(c.ID); ok {
-		return describe.Of(k, e), nil
+		return k.Describe(e), nil
 	}
 	named := k.Named(kb.NameKey(c.ID))
 	switch len(named) {
 	case 0:
 		return nil, fmt.Errorf("%s has no entity or property with the id or name %q", c.KB, c.ID)
 	case 1:
-		return describe.Of(k, named[0].Entity), nil
+		return k.Describe(named[0].Entity), nil
 	}
 	var ids []string
 	for _, n := range named[:min(len(named), 10)] {

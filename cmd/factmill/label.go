@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/factmill/factmill/internal/checkpoint"
-	"github.com/factmill/factmill/internal/cluster"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/sample"
-	"github.com/factmill/factmill/internal/supervise"
+	"github.com/factmill/factmill/internal/ml/brown"
+	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/stream/checkpoint"
+	"github.com/factmill/factmill/internal/stream/output"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -33,7 +33,7 @@ type supervisionFlags struct {
 type supervision struct {
 	k         *kb.KB
 	relations []supervise.Relation
-	clusters  *cluster.Table
+	clusters  *brown.Table
 	pages     *sample.Spool
 }
 
@@ -44,7 +44,7 @@ func (f *supervisionFlags) supervise(s *session, usual func(*kb.KB) []supervise.
 	if err != nil {
 		return err
 	}
-	if in.clusters, err = cluster.Load(f.Clusters); err != nil {
+	if in.clusters, err = brown.Load(f.Clusters); err != nil {
 		return err
 	}
 	store, err := checkpoint.Open(f.Work)

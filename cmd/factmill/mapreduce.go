@@ -8,9 +8,9 @@ import (
 
 	"github.com/factmill/factmill"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/input"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/sample"
+	"github.com/factmill/factmill/internal/stream/input"
+	"github.com/factmill/factmill/internal/stream/output"
+	"github.com/factmill/factmill/internal/train/sample"
 )
 
 func init() {

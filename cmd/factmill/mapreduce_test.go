@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/parallel"
-	"github.com/factmill/factmill/internal/sample"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/train/sample"
 )
 
 // sampledPage has all that JSON must carry: offsets after wide characters, a wrapped line, and characters to escape.

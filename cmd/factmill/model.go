@@ -9,7 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/factmill/factmill"
-	"github.com/factmill/factmill/internal/output"
+	"github.com/factmill/factmill/internal/stream/output"
 )
 
 func init() {

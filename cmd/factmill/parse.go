@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/output"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/nlp"
 )
 

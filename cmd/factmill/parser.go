@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/cluster"
 	"github.com/factmill/factmill/internal/conllu"
-	"github.com/factmill/factmill/internal/gold"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/parallel"
-	"github.com/factmill/factmill/internal/parsetrain"
+	"github.com/factmill/factmill/internal/eval/gold"
+	"github.com/factmill/factmill/internal/ml/brown"
+	"github.com/factmill/factmill/internal/stream/output"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/train/parsetrain"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -106,9 +106,9 @@ func (c *parserTrainCmd) options(s *session) (o parsetrain.Options, heldOut []go
 		}
 	}
 	if c.Clusters == "english" {
-		o.Clusters = cluster.English()
+		o.Clusters = brown.English()
 	} else if c.Clusters != "" {
-		if o.Clusters, err = cluster.Load(c.Clusters); err != nil {
+		if o.Clusters, err = brown.Load(c.Clusters); err != nil {
 			return o, nil, err
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/model/hypenet"
-	"github.com/factmill/factmill/internal/study"
-	"github.com/factmill/factmill/internal/supervise"
+	"github.com/factmill/factmill/internal/paper/hypenet"
+	"github.com/factmill/factmill/internal/paper/study"
+	"github.com/factmill/factmill/internal/paper/supervise"
 )
 
 func init() {

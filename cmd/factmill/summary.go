@@ -10,7 +10,7 @@ import (
 
 	"github.com/factmill/factmill"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/extract"
+	"github.com/factmill/factmill/internal/pipeline/extract"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"io"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/output"
+	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
 func init() {

@@ -7,8 +7,8 @@ import (
 	"runtime/debug"
 
 	"github.com/factmill/factmill"
-	"github.com/factmill/factmill/internal/output"
 	"github.com/factmill/factmill/internal/review"
+	"github.com/factmill/factmill/internal/stream/output"
 )
 
 func init() {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/nlp"
 )
 

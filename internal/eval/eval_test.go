@@ -15,9 +15,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/gold"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/eval/gold"
+	"github.com/factmill/factmill/internal/stream/output"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv"
 	"github.com/factmill/factmill/kb"
 )

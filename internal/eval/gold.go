@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/gold"
+	"github.com/factmill/factmill/internal/eval/gold"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/cases"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/date"
+	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/kb"
 )
 

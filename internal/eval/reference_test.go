@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/gold"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/eval/gold"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv"
 	"github.com/factmill/factmill/kb"
 )

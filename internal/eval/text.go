@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/output"
+	"github.com/factmill/factmill/internal/stream/output"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/date"
+	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/review"
 )
 

@@ -16,8 +16,8 @@ import (
 	"unicode"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/output"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/output"
+	"github.com/factmill/factmill/internal/stream/spill"
 )
 
 const nodeMemory = 64 << 20

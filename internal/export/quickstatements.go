@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/date"
+	"github.com/factmill/factmill/internal/lang/date"
 )
 
 // QuickStatements takes every date as Gregorian, and text does not say which calendar it uses.

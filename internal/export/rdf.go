@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/date"
+	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/review"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/output"
+	"github.com/factmill/factmill/internal/stream/output"
 )
 
 // The first three columns make the table a KB source.

@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/parallel"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/stream/spill"
 )
 
 // Entries hold states and statuses as indexes into these.

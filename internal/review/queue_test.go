@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
 func TestDecisionsCarryTheirFactsVerbatim(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/describe"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -26,7 +25,7 @@ type searchRequest struct {
 }
 
 type entityList struct {
-	Entities []describe.Entity `json:"entities" doc:"The entity with that page title first, then the most linked."`
+	Entities []kb.Description `json:"entities" doc:"The entity with that page title first, then the most linked."`
 }
 
 // value is what a KB has for a subject and a property.
@@ -41,16 +40,16 @@ func (s *Server) addEntities(a api) {
 	handle(a, operation(http.MethodGet, "/v1/entities/{id}", "get-entity", "One entity of the KB"), s.getEntity)
 }
 
-func (s *Server) getEntity(_ context.Context, in *entityRequest) (describe.Entity, error) {
+func (s *Server) getEntity(_ context.Context, in *entityRequest) (kb.Description, error) {
 	k := s.config.KB
 	if k == nil {
-		return describe.Entity{}, huma.Error404NotFound(noKB)
+		return kb.Description{}, huma.Error404NotFound(noKB)
 	}
 	e, ok := k.Lookup(in.ID)
 	if !ok {
-		return describe.Entity{}, cmp.Or[error](k.Err(), huma.Error404NotFound(fmt.Sprintf("the KB has no entity with the id %.100q", in.ID)))
+		return kb.Description{}, cmp.Or[error](k.Err(), huma.Error404NotFound(fmt.Sprintf("the KB has no entity with the id %.100q", in.ID)))
 	}
-	return describe.Of(k, e), k.Err()
+	return k.Describe(e), k.Err()
 }
 
 func (s *Server) findEntities(_ context.Context, in *searchRequest) (entityList, error) {
@@ -58,14 +57,14 @@ func (s *Server) findEntities(_ context.Context, in *searchRequest) (entityList,
 	if k == nil {
 		return entityList{}, huma.Error404NotFound(noKB)
 	}
-	found := []describe.Entity{}
+	found := []kb.Description{}
 	titled, ok := k.ByTitle(in.Name)
 	if ok {
-		found = append(found, describe.Of(k, titled))
+		found = append(found, k.Describe(titled))
 	}
 	for _, named := range k.Named(kb.NameKey(in.Name)) {
 		if named.Entity != titled && len(found) < in.Limit {
-			found = append(found, describe.Of(k, named.Entity))
+			found = append(found, k.Describe(named.Entity))
 		}
 	}
 	return entityList{found}, k.Err()
@@ -78,7 +77,7 @@ func (s *Server) rivalValues(f *fact.Fact) (values []value) {
 		return nil
 	}
 	subject, _ := k.Lookup(string(f.Subject))
-	for _, held := range describe.Of(k, subject).Statements {
+	for _, held := range k.Describe(subject).Statements {
 		if held.Property == f.Property {
 			values = append(values, value{ID: held.Object, Label: cmp.Or(held.ObjectLabel, held.Object)})
 		}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/factmill/factmill/internal/export"
 	"github.com/factmill/factmill/internal/review"
-	"github.com/factmill/factmill/internal/spill"
+	"github.com/factmill/factmill/internal/stream/spill"
 )
 
 type exportRequest struct {

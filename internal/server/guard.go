@@ -17,7 +17,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/factmill/factmill/internal/input"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // bytesPerRequest is how much body counts as one more request under way.

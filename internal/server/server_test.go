@@ -17,8 +17,8 @@ import (
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/export"
-	"github.com/factmill/factmill/internal/parallel"
 	"github.com/factmill/factmill/internal/review"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )

@@ -5,14 +5,14 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/factmill/factmill/internal/extract"
-	"github.com/factmill/factmill/internal/feature"
-	"github.com/factmill/factmill/internal/fold"
-	"github.com/factmill/factmill/internal/link"
-	"github.com/factmill/factmill/internal/mention"
-	"github.com/factmill/factmill/internal/model"
-	"github.com/factmill/factmill/internal/sample"
-	"github.com/factmill/factmill/internal/supervise"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/feature"
+	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )
@@ -117,8 +117,8 @@ func (l *labeller) labelPair(p *link.Page, pair *feature.Pair, subject *link.Can
 	if pair.Subject != p.Topic {
 		share, absence = otherShare/math.Sqrt(1+float64(subject.In)/hubLinks), otherAbsence
 	}
-	var text model.Example
-	describe := func(labels, known []int32, weight float64) model.Example {
+	var text classify.Example
+	describe := func(labels, known []int32, weight float64) classify.Example {
 		if text.Supports == nil { // Most pairs are never kept, and need no features.
 			text = l.example(pair)
 		}

@@ -5,11 +5,11 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/factmill/factmill/internal/extract"
-	"github.com/factmill/factmill/internal/feature"
-	"github.com/factmill/factmill/internal/link"
-	"github.com/factmill/factmill/internal/model"
-	"github.com/factmill/factmill/internal/sample"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/feature"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -31,7 +31,7 @@ const (
 
 // batch is the examples of some pages.
 type batch struct {
-	examples []model.Example
+	examples []classify.Example
 	held     []*sample.Page
 	// What there was before sampling.
 	words, pairs, positives int
@@ -41,9 +41,9 @@ type batch struct {
 // arena holds the features of one thread's examples, in blocks.
 type arena struct {
 	features []uint32
-	supports []model.Support
+	supports []classify.Support
 	labels   []int32
-	last     model.Example // Examples that follow one another share what they can.
+	last     classify.Example // Examples that follow one another share what they can.
 }
 
 // keep copies items into a block, starting a new one when it is full.
@@ -57,14 +57,14 @@ func keep[T any](block *[]T, items []T) []T {
 }
 
 // add appends a copy of e to a batch.
-func (a *arena) add(b *batch, e model.Example) {
+func (a *arena) add(b *batch, e classify.Example) {
 	if n := len(e.Subject); n > len(a.last.Subject) || !slices.Equal(e.Subject, a.last.Subject[:n]) {
 		a.last.Subject = keep(&a.features, e.Subject)
 	}
 	if !slices.Equal(e.Known, a.last.Known) {
 		a.last.Known = keep(&a.labels, e.Known)
 	}
-	if !slices.EqualFunc(e.Supports, a.last.Supports, func(a, b model.Support) bool {
+	if !slices.EqualFunc(e.Supports, a.last.Supports, func(a, b classify.Support) bool {
 		return slices.Equal(a.Features, b.Features) && slices.Equal(a.Path, b.Path)
 	}) {
 		a.last.Supports = keep(&a.supports, e.Supports)
@@ -93,12 +93,12 @@ func (r *round) newDescriber() describer {
 	return d
 }
 
-func (d *describer) example(pair *feature.Pair) model.Example {
+func (d *describer) example(pair *feature.Pair) classify.Example {
 	return d.writer.Example(&feature.Pair{Subject: pair.Subject, Object: pair.Object, Supports: pair.Supports[:min(len(pair.Supports), trainingSupports)]})
 }
 
 // examples labels the pages that the fold does not hide. A pilot on the first few finds what share fits the budgets.
-func (r *round) examples(ctx context.Context) ([]model.Example, error) {
+func (r *round) examples(ctx context.Context) ([]classify.Example, error) {
 	var all batch
 	if pages := r.Sample.Pages; r.KB != nil && len(pages) > 0 {
 		label := func(pages []*sample.Page, s shares) iter.Seq2[*batch, error] {
@@ -121,7 +121,7 @@ func (r *round) examples(ctx context.Context) ([]model.Example, error) {
 		}
 		positives, negatives := 1+scale*pilot.shares.positive, 1+scale*pilot.shares.negative
 		wanted := min(budget*maxNegatives, max(negativesEachPositive*positives, minNegatives, negativesEachPage*float64(len(pages))))
-		all.examples = make([]model.Example, 0, int(1.1*(min(budget*maxPositives, positives)+min(wanted, negatives))))
+		all.examples = make([]classify.Example, 0, int(1.1*(min(budget*maxPositives, positives)+min(wanted, negatives))))
 		if err := all.gather(label(pages, shares{budget * maxPositives / positives, wanted / negatives})); err != nil {
 			return nil, err
 		}

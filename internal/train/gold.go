@@ -4,10 +4,10 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/factmill/factmill/internal/feature"
-	"github.com/factmill/factmill/internal/link"
-	"github.com/factmill/factmill/internal/mention"
-	"github.com/factmill/factmill/internal/sample"
+	"github.com/factmill/factmill/internal/pipeline/feature"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/nlp"
 )
 

@@ -5,12 +5,12 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/factmill/factmill/internal/extract"
-	"github.com/factmill/factmill/internal/fold"
-	"github.com/factmill/factmill/internal/link"
-	"github.com/factmill/factmill/internal/mention"
-	"github.com/factmill/factmill/internal/model"
-	"github.com/factmill/factmill/internal/sample"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -114,7 +114,7 @@ func (j *judge) byKB(page *sample.Page, parse *nlp.Doc, out *heldRows) {
 		} else {
 			continue
 		}
-		if row.judged || model.Join(uint32(row.fact.subject), uint32(row.fact.object))%unjudgedEvery == 0 {
+		if row.judged || classify.Join(uint32(row.fact.subject), uint32(row.fact.object))%unjudgedEvery == 0 {
 			j.add(out, p, x, i, row)
 		}
 	}

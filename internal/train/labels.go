@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/extract"
-	"github.com/factmill/factmill/internal/feature"
-	"github.com/factmill/factmill/internal/model"
-	"github.com/factmill/factmill/internal/model/network"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/ml/network"
+	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/feature"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -74,7 +74,7 @@ func (s *labelSet) number(k *kb.KB, name string) int32 {
 }
 
 // chooseLabels gives the model the properties that have enough examples, and renumbers the examples' labels to match.
-func (r *round) chooseLabels(examples []model.Example) {
+func (r *round) chooseLabels(examples []classify.Example) {
 	counts, dated, total := make([]int, len(r.labels.properties)), make([]int, len(r.labels.properties)), 0
 	for i := range examples {
 		for _, label := range examples[i].Labels {
@@ -122,7 +122,7 @@ func (r *round) chooseLabels(examples []model.Example) {
 
 // networkFor sizes the default classifier. Fewer positives get more passes, but distant labels never get many:
 // the network would learn by heart that the facts which the KB lacks are false, and those are the ones that it is for.
-func (j *Job) networkFor(all []model.Example) network.Options {
+func (j *Job) networkFor(all []classify.Example) network.Options {
 	examples, positives := len(all), 0
 	for i := range all {
 		positives += min(len(all[i].Labels), 1)

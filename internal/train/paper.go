@@ -3,9 +3,9 @@ package train
 import (
 	"slices"
 
-	"github.com/factmill/factmill/internal/link"
-	"github.com/factmill/factmill/internal/mention"
-	"github.com/factmill/factmill/internal/supervise"
+	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
 )
 

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/fold"
-	"github.com/factmill/factmill/internal/link"
-	"github.com/factmill/factmill/internal/supervise"
+	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/factmill/factmill/internal/boost"
-	"github.com/factmill/factmill/internal/extract"
-	"github.com/factmill/factmill/internal/fold"
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/fold"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/factmill/factmill/internal/boost"
-	"github.com/factmill/factmill/internal/extract"
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/pipeline/extract"
 )
 
 func TestCalibrationMendsAnOverconfidentRanker(t *testing.T) {

@@ -10,18 +10,18 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/gold"
-	"github.com/factmill/factmill/internal/model"
-	"github.com/factmill/factmill/internal/model/fasttext"
-	"github.com/factmill/factmill/internal/model/hypenet"
-	"github.com/factmill/factmill/internal/model/maxent"
-	"github.com/factmill/factmill/internal/sample"
+	"github.com/factmill/factmill/internal/eval/gold"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/paper/fasttext"
+	"github.com/factmill/factmill/internal/paper/hypenet"
+	"github.com/factmill/factmill/internal/paper/maxent"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )
 
 // TrainerFor returns the learner with this name, or nil for the network, which is sized once the examples are known.
-func TrainerFor(name, loss, vectors string) (model.Trainer, error) {
+func TrainerFor(name, loss, vectors string) (classify.Trainer, error) {
 	losses := map[string]fasttext.Loss{"": fasttext.OneVsAll, "ova": fasttext.OneVsAll, "softmax": fasttext.Softmax, "hs": fasttext.HierarchicalSoftmax}
 	if _, ok := losses[loss]; !ok || loss != "" && name != "fasttext" {
 		return nil, errors.New("a loss is for the fasttext classifier, and is ova, softmax or hs")

@@ -13,15 +13,15 @@ import (
 	"iter"
 	"math"
 
-	"github.com/factmill/factmill/internal/boost"
-	"github.com/factmill/factmill/internal/extract"
-	"github.com/factmill/factmill/internal/feature"
-	"github.com/factmill/factmill/internal/fold"
-	"github.com/factmill/factmill/internal/link"
-	"github.com/factmill/factmill/internal/model"
-	"github.com/factmill/factmill/internal/parallel"
-	"github.com/factmill/factmill/internal/sample"
-	"github.com/factmill/factmill/internal/supervise"
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/feature"
+	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )
@@ -44,10 +44,10 @@ type Job struct {
 	Without  []string            // Properties of the KB that are not to be learned.
 	Labeller *supervise.Labeller // One of the paper's, over the sample; nil for the open linker.
 
-	Learner  string        // The name under which a model stores the classifier.
-	Trainer  model.Trainer // Nil for the network, sized to the data.
-	TextOnly bool          // See extract.Model.
-	Rounds   int           // How many folds get a round; 0 chooses by the size of the corpus.
+	Learner  string           // The name under which a model stores the classifier.
+	Trainer  classify.Trainer // Nil for the network, sized to the data.
+	TextOnly bool             // See extract.Model.
+	Rounds   int              // How many folds get a round; 0 chooses by the size of the corpus.
 	Seed     uint64
 	Threads  int
 	Progress func(stage, unit string, done, total int64)
@@ -156,7 +156,7 @@ func (j *Job) round(ctx context.Context, f fold.Fold) (*round, error) {
 	if trainer == nil {
 		trainer = j.networkFor(examples).Train
 	}
-	classifier, err := trainer(ctx, examples, model.Settings{Labels: len(r.model.Properties), Seed: j.Seed, Threads: j.Threads,
+	classifier, err := trainer(ctx, examples, classify.Settings{Labels: len(r.model.Properties), Seed: j.Seed, Threads: j.Threads,
 		Progress: func(done, total int64) { j.Progress("training", "examples", done, total) }})
 	r.model.SetClassifier(classifier)
 	return r, err

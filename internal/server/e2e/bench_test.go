@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/parallel"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv"
 )
 

@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/output"
+	"github.com/factmill/factmill/internal/stream/output"
 )
 
 const clients = 64

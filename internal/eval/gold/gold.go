@@ -1,0 +1,141 @@
+// Package gold reads documents that people have labelled with facts, one JSON
+// object a line. Training and scoring share it, so that both accept the same files.
+package gold
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/factmill/factmill/corpus"
+	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/stream/input"
+)
+
+// Document is a text with its labels. Spans count code points, as in the file.
+type Document struct {
+	ID       string   `json:"id"` // Defaults to the title, then to a hash of the text.
+	Title    string   `json:"title"`
+	Text     string   `json:"text"`
+	Checked  []string `json:"checked"` // The properties of which every fact in the text is labelled.
+	Facts    []Fact   `json:"facts"`
+	Entities []Entity `json:"entities"`
+
+	offsets []int32 // The byte at which each code point starts, then len(Text); nil for ASCII.
+}
+
+// Fact is a labelled statement. Any one span of a side stands for it.
+type Fact struct {
+	Property string      `json:"property"`
+	Subject  []fact.Span `json:"subject"`
+	Object   []fact.Span `json:"object"`
+}
+
+// Entity is one thing with its mentions.
+type Entity struct {
+	Type  string      `json:"type"`
+	Spans []fact.Span `json:"spans"`
+}
+
+// Read streams the documents of a file, which may be compressed. Every span lies within its text.
+func Read(path string) iter.Seq2[Document, error] {
+	return input.Records(path, (*Document).prepare)
+}
+
+// UnmarshalJSON gives the document the id that it gets when `extract` reads the same line.
+func (d *Document) UnmarshalJSON(data []byte) error {
+	var labels struct {
+		Text     string
+		Checked  []string
+		Facts    []Fact
+		Entities []Entity
+	}
+	if err := json.Unmarshal(data, &labels); err != nil || labels.Text == "" {
+		return cmp.Or(err, errors.New(`a gold document needs a "text"`))
+	}
+	var named corpus.Document
+	if err := cmp.Or(named.UnmarshalJSON(data), named.Prepare()); err != nil {
+		return err
+	}
+	*d = Document{ID: named.ID, Title: named.Title, Text: labels.Text, Checked: labels.Checked, Facts: labels.Facts, Entities: labels.Entities}
+	return nil
+}
+
+// Bytes returns the bytes of Text that a span covers, in a document that Read returned.
+func (d *Document) Bytes(span fact.Span) (start, end int) {
+	if d.offsets == nil {
+		return span[0], span[1]
+	}
+	return int(d.offsets[span[0]]), int(d.offsets[span[1]])
+}
+
+// Mention returns the words that a span covers.
+func (d *Document) Mention(span fact.Span) string {
+	start, end := d.Bytes(span)
+	return d.Text[start:end]
+}
+
+// Checks reports whether every fact of a property is labelled, so that an unlabelled one is false.
+func (d *Document) Checks(property string) bool {
+	return slices.Contains(d.Checked, property)
+}
+
+func (d *Document) prepare() error {
+	if d.Facts == nil && d.Entities == nil && d.Checked == nil {
+		return errors.New(`this document has no labels: a gold document needs "facts" and "checked"`)
+	}
+	d.tidyProperties()
+	length := utf8.RuneCountInString(d.Text)
+	if length != len(d.Text) {
+		d.offsets = make([]int32, 0, length+1)
+		for at := range d.Text {
+			d.offsets = append(d.offsets, int32(at))
+		}
+		d.offsets = append(d.offsets, int32(len(d.Text)))
+	}
+	for i, f := range d.Facts {
+		if f.Property == "" || len(f.Subject) == 0 || len(f.Object) == 0 {
+			return fmt.Errorf(`fact %d needs a "property", and a "subject" and an "object" that list [start, end] spans`, i+1)
+		}
+		if err := checkSpans(slices.Concat(f.Subject, f.Object), length); err != nil {
+			return fmt.Errorf("fact %d: %w", i+1, err)
+		}
+	}
+	for i, e := range d.Entities {
+		if err := checkSpans(e.Spans, length); err != nil {
+			return fmt.Errorf("entity %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// tidyProperties gives a fact's property the spelling that it has in Checked. Otherwise a slip of
+// case or a stray space would turn a labelled fact into a false one.
+func (d *Document) tidyProperties() {
+	for i, property := range d.Checked {
+		d.Checked[i] = strings.TrimSpace(property)
+	}
+	for i, f := range d.Facts {
+		property := strings.TrimSpace(f.Property)
+		if !d.Checks(property) {
+			if at := slices.IndexFunc(d.Checked, func(checked string) bool { return strings.EqualFold(checked, property) }); at >= 0 {
+				property = d.Checked[at]
+			}
+		}
+		d.Facts[i].Property = property
+	}
+}
+
+func checkSpans(spans []fact.Span, length int) error {
+	for _, s := range spans {
+		if s[0] < 0 || s[0] >= s[1] || s[1] > length {
+			return fmt.Errorf("[%d, %d] is not a span of the text, which has %d characters; spans are [start, end) in Unicode code points, not bytes", s[0], s[1], length)
+		}
+	}
+	return nil
+}

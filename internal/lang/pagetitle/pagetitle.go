@@ -1,0 +1,66 @@
+// Package pagetitle holds the rules by which wikis name their pages, which documents, KBs and the linker must agree on.
+package pagetitle
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Normal spells a page title as MediaWiki does: single spaces for runs of
+// spaces and underscores, no #section, and a capital first letter.
+func Normal(title string) string {
+	title, _, _ = strings.Cut(title, "#")
+	title = strings.TrimSpace(title)
+	if hasOddSpacing(title) {
+		title = strings.Join(strings.FieldsFunc(title, isTitleSpace), " ")
+	}
+	first, size := utf8.DecodeRuneInString(title)
+	if upper := unicode.ToTitle(first); upper != first {
+		return string(upper) + title[size:]
+	}
+	return title
+}
+
+func hasOddSpacing(title string) bool {
+	previous := ' '
+	for _, r := range title {
+		if r == ' ' && previous == ' ' || r != ' ' && isTitleSpace(r) {
+			return true
+		}
+		previous = r
+	}
+	return false
+}
+
+func isTitleSpace(r rune) bool {
+	const leftToRightMark, rightToLeftMark = '\u200e', '\u200f'
+	return r == '_' || r == leftToRightMark || r == rightToLeftMark || unicode.IsSpace(r)
+}
+
+// InPath returns the title that the last part of a page's address spells.
+func InPath(path string) string {
+	if decoded, err := url.PathUnescape(path); err == nil {
+		path = strings.ToValidUTF8(decoded, "\uFFFD")
+	}
+	return strings.ReplaceAll(path, "_", " ")
+}
+
+// InURL returns the title in the address of a Wikipedia page. Any other text is a title already.
+func InURL(text string) string {
+	site, path, ok := strings.Cut(text, ".wikipedia.org/wiki/")
+	if !ok || !strings.HasPrefix(site, "http") {
+		return text
+	}
+	path, _, _ = strings.Cut(path, "#")
+	return InPath(path)
+}
+
+// Site returns the id of a language's Wikipedia among Wikidata's sitelinks.
+func Site(language string) string {
+	if language == "nb" {
+		return "nowiki"
+	}
+	return strings.ReplaceAll(language, "-", "_") + "wiki"
+}

@@ -1,0 +1,134 @@
+package network
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/ml/simd"
+)
+
+// gateSlack is how far a label's log-odds are taken to exceed the gate's at most.
+const gateSlack = 1
+
+// longJob is how many bags of features, those of a few hundred pages, show a job to be long.
+const longJob = 50_000
+
+// labelLayer is the label rows in eight bits, in which form a few hundred fit in the first-level cache.
+type labelLayer struct {
+	weights simd.Int8Matrix
+	biases  []float32 // Far larger than the weights, so they would take their precision.
+}
+
+func newLabelLayer(rows simd.Matrix) labelLayer {
+	labels := rows.Slice(0, rows.Rows-1)
+	columns, padded := simd.NewMatrix(labels.Cols, labels.Rows), (labels.Rows+simd.Panel-1)/simd.Panel*simd.Panel
+	simd.Transpose(columns, labels)
+	l := labelLayer{simd.NewInt8Matrix(labels.Cols, padded), slices.Clone(columns.Row(0))}
+	clear(columns.Row(0))
+	l.weights.Set(columns)
+	return l
+}
+
+// NewScorer implements classify.Classifier.
+func (n *Network) NewScorer() classify.Scorer {
+	width, columns := len(n.bias), n.layer.weights.Cols
+	s := &scorer{Network: n, table: n.rows, shared: simd.Aligned[float32](width), hidden: simd.Aligned[float32](width), rounded: simd.Aligned[uint8](width),
+		products: simd.NewMatrix(1, columns), zeros: simd.Aligned[float32](columns), logits: simd.Aligned[float32](columns)}
+	for i := range s.recent {
+		s.recent[i].sum = simd.Aligned[float32](width)
+	}
+	return s
+}
+
+type scorer struct {
+	*Network
+	table          []int8  // The network's rows.
+	summed         int     // Bags, so far.
+	floor, least   float32 // The last floor, and its log-odds.
+	recent         [64]bag
+	found          []int32
+	shared, hidden []float32
+	rounded        []uint8
+	products       simd.Matrix
+	zeros, logits  []float32
+}
+
+// bag is some features and the sum of their rows.
+type bag struct {
+	features []uint32
+	sum      []float32
+}
+
+// add adds the rows of some features to dst. It remembers recent sums, since the
+// same subject and the same supports come again with each candidate for the object.
+func (s *scorer) add(dst []float32, features []uint32) {
+	n := len(features)
+	if n == 0 {
+		return
+	}
+	b := &s.recent[(features[n/2]+features[n-1]*3+features[n/3]*5)%uint32(len(s.recent))]
+	if !slices.Equal(b.features, features) {
+		b.features = append(b.features[:0], features...)
+		s.found = s.vocabulary.AppendRows(s.found[:0], features)
+		clear(b.sum)
+		if s.summed++; s.summed == longJob {
+			s.table = s.hugeRows()
+		}
+		simd.SumRowsInt8(b.sum, s.table, s.found, s.scale)
+	}
+	simd.Axpy(dst, 1, b.sum)
+}
+
+func (s *scorer) Score(e *classify.Example, floor float32, into []classify.Prediction) []classify.Prediction {
+	if floor != s.floor || floor == 0 {
+		s.floor, s.least = floor, float32(math.Log(float64(floor)/float64(1-floor)))
+	}
+	copy(s.shared, s.bias)
+	s.add(s.shared, e.Subject)
+	s.add(s.shared, e.Object)
+	first := len(into)
+	for i := range e.Supports {
+		copy(s.hidden, s.shared)
+		s.add(s.hidden, e.Supports[i].Features)
+		if activate(s.hidden); floor == 0 || s.gate(s.hidden) >= max(gateFloor, s.least-gateSlack) {
+			into = s.merge(into, first, int32(i))
+		}
+	}
+	for i := first; i < len(into); i++ {
+		into[i].Probability = boost.Sigmoid(into[i].Probability)
+	}
+	return into
+}
+
+// merge scores the hidden layer of one support, and keeps each label's highest log-odds in found[first:], in label order.
+func (s *scorer) merge(found []classify.Prediction, first int, support int32) []classify.Prediction {
+	largest := s.hidden[simd.ArgMax(s.hidden)]
+	simd.Scale(s.hidden, 1/largest)
+	simd.Quantize(s.rounded, s.hidden)
+	s.layer.weights.Mul(&s.products, s.rounded, 0, s.zeros, 0)
+	copy(s.logits, s.layer.biases)
+	simd.Axpy(s.logits, largest, s.products.Data)
+	at := first
+	for start := 0; start < len(s.layer.biases); start += 64 {
+		logits := s.logits[start:min(start+64, len(s.logits))]
+		for mask := simd.Reaching(logits, s.least); mask != 0; mask &= mask - 1 {
+			i := bits.TrailingZeros64(mask)
+			p := classify.Prediction{Label: int32(start + i), Probability: logits[i], Support: support}
+			if start+i >= len(s.layer.biases) {
+				break
+			}
+			for at < len(found) && found[at].Label < p.Label {
+				at++
+			}
+			if at == len(found) || found[at].Label != p.Label {
+				found = slices.Insert(found, at, p)
+			} else if p.Probability > found[at].Probability {
+				found[at] = p
+			}
+		}
+	}
+	return found
+}

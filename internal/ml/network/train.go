@@ -1,0 +1,160 @@
+package network
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/ml/hugepage"
+	"github.com/factmill/factmill/internal/ml/simd"
+	"github.com/factmill/factmill/internal/stream/parallel"
+)
+
+// Options are the network's size and how it is trained.
+type Options struct {
+	Width       int // Of the hidden layer; a multiple of 16.
+	MaxFeatures int // The most frequent ones are kept.
+	Epochs      int
+	Rate        float32
+	Damping     float32 // Adagrad's starting sum. It keeps a rare feature from taking a full step.
+	Dropout     float32 // The share of an example's features left out at each visit.
+}
+
+// maxBatch bounds how many examples see the same weights. Batches start small, while steps are still large.
+const maxBatch = 512
+
+// Train implements classify.Trainer. Each batch has two phases: threads share out its examples to
+// find gradients, then share out the rows to apply them in example order. So the result does not depend on the threads.
+func (o Options) Train(ctx context.Context, examples []classify.Example, s classify.Settings) (classify.Classifier, error) {
+	random := rand.New(rand.NewPCG(s.Seed, 0))
+	t := newTrainer(o, frequentFeatures(examples, o.MaxFeatures), s.Labels, random)
+	threads := parallel.Threads(s.Threads)
+	workers := make([]worker, threads)
+	steps := make([]step, maxBatch)
+	done, total := 0, o.Epochs*len(examples)
+	for range o.Epochs {
+		for order := random.Perm(len(examples)); len(order) > 0; {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			n := min(len(order), maxBatch, 4+done/1000)
+			t.transpose()
+			shares := min(threads, 1+n/64) // A small batch is not worth waking a thread for.
+			parallel.For(shares, (n+15)/16, func(w, chunk int) {
+				workers[w].fetch(examples, order[chunk*16:min(n, chunk*16+16)])
+				for i := chunk * 16; i < min(n, chunk*16+16); i++ {
+					workers[w].random.Seed(s.Seed, uint64(done+i)*0x9e3779b97f4a7c15)
+					e := examples[order[i]]
+					// At first any support may be the telling one. Trusting the best too soon locks in a wrong choice.
+					if luck := workers[w].random.Uint64(); len(e.Supports) > 1 && int(luck>>32)%total > 2*done {
+						e.Supports = e.Supports[int(luck&0xffff)%len(e.Supports):][:1]
+					}
+					t.gradient(&e, &workers[w], &steps[i])
+				}
+			})
+			rate := o.Rate * min(1, 2*(1-float32(done)/float32(total)))
+			parallel.For(shares, shares, func(w, share int) { t.apply(steps[:n], rate, share, shares, &workers[w]) })
+			order, done = order[n:], done+n
+			if s.Progress != nil {
+				s.Progress(int64(done), int64(total))
+			}
+		}
+	}
+	return t.rounded(), nil
+}
+
+// frequentFeatures returns at most limit features. Where there are many, those met once are left out.
+func frequentFeatures(examples []classify.Example, limit int) *classify.Vocabulary {
+	// Counting in a table of hashes that may collide needs no entry for each of the millions of rare features.
+	shift := uint(32 - min(24, 10+math.Log2(float64(len(examples)+1))))
+	counts := hugepage.Make[uint8](1 << (32 - shift))
+	each := func(do func(feature uint32, count *uint8)) {
+		visit := func(features []uint32) {
+			for _, f := range features {
+				do(f, &counts[f*0x9e3779b1>>shift])
+			}
+		}
+		for i := range examples {
+			visit(examples[i].Subject)
+			visit(examples[i].Object)
+			for _, s := range examples[i].Supports {
+				visit(s.Features)
+			}
+		}
+	}
+	each(func(_ uint32, count *uint8) { *count = min(*count, 254) + 1 })
+	var having [256]int
+	for _, count := range counts {
+		having[count]++
+	}
+	least, kept := 255, having[255]
+	for ; least > 1 && kept+having[least-1] <= limit && (least > 2 || kept < 5000); least-- {
+		kept += having[least-1]
+	}
+	// The most frequent come first, so that they share cache lines and pages.
+	var common, rare []uint32
+	each(func(f uint32, count *uint8) {
+		if *count == 255 {
+			common = append(common, f)
+		} else if int(*count) >= least {
+			rare = append(rare, f)
+		}
+		*count = 0
+	})
+	return classify.NewVocabulary(slices.Concat(common, rare))
+}
+
+type trainer struct {
+	Options
+	top
+	columns    simd.Matrix // The label rows transposed, in which form all are scored fastest.
+	vocabulary *classify.Vocabulary
+	rows       []float32 // The last row is the hidden bias.
+	// The sums of squared gradients, a number for each row.
+	rowSquares, labelSquares []float32
+}
+
+func newTrainer(o Options, v *classify.Vocabulary, labels int, random *rand.Rand) *trainer {
+	n := len(v.Features()) + 1
+	t := &trainer{Options: o, vocabulary: v, rows: hugepage.Make[float32](n * o.Width), rowSquares: make([]float32, n), labelSquares: make([]float32, labels+1)}
+	t.top, t.columns = top{t.rows[(n-1)*o.Width:], simd.NewMatrix(labels+1, o.Width)}, simd.NewMatrix(o.Width, (labels+1+15)&^15)
+	// Feature rows start at zero, so that a rare one adds no noise. The label rows break the symmetry.
+	for i := range t.bias {
+		t.bias[i] = 0.1
+	}
+	for i := range t.labels.Data {
+		t.labels.Data[i] = float32(random.NormFloat64()) * 0.8 / float32(math.Sqrt(float64(o.Width)))
+	}
+	for label := range labels {
+		t.labels.Row(label)[0] = -4
+	}
+	return t
+}
+
+func (t *trainer) transpose() { simd.Transpose(t.columns.Columns(0, t.labels.Rows), t.labels) }
+
+// rounded returns the trained network, without the rows that round to nothing.
+func (t *trainer) rounded() *Network {
+	features, rows := t.vocabulary.Features(), t.rows[:len(t.rows)-t.Width]
+	largest := float32(1e-6)
+	for _, w := range rows {
+		largest = max(largest, w, -w)
+	}
+	n := &Network{scale: largest / 127 * (1 - t.Dropout), rows: simd.Aligned[int8](len(rows))[:0], layer: newLabelLayer(t.labels), top: top{slices.Clone(t.bias), t.labels}}
+	var kept []uint32
+	for i, f := range features {
+		at := len(n.rows)
+		for _, w := range rows[i*t.Width:][:t.Width] {
+			n.rows = append(n.rows, int8(math.Round(float64(w/largest*127))))
+		}
+		if slices.ContainsFunc(n.rows[at:], func(w int8) bool { return w != 0 }) {
+			kept = append(kept, f)
+		} else {
+			n.rows = n.rows[:at]
+		}
+	}
+	n.vocabulary = classify.NewVocabulary(kept)
+	return n
+}

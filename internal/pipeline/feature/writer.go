@@ -1,0 +1,189 @@
+// Package feature turns a linked page into pairs of referents and describes each pair
+// as hashed features: the dependency path and the words around each support, what the
+// page says of the two sides, and what the KB knows of the object.
+//
+// Features are integers. They are spelled out only when a person asks to see them.
+package feature
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/factmill/factmill/internal/ml/brown"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/nlp"
+)
+
+// Version changes whenever a feature's hash or meaning does.
+const Version = 1
+
+// Writer describes the pairs of one page at a time. What it returns is valid until the next page.
+type Writer struct {
+	// Wide also pairs names with the topic, and with places, in other sentences.
+	Wide bool
+	// Undated pairs nothing with a date.
+	Undated bool
+	// Paths fills each support's Path, for classifiers that read it.
+	Paths bool
+
+	page     *link.Page
+	clusters *brown.Table
+	wordPath []brown.Path // Of each word; 0 until looked up.
+	path     mention.Path
+	pairs    []Pair
+	found    []Support
+	sides    [][2][]uint32 // Each referent's features as a subject and as an object.
+	places   []atom        // The first that the page names.
+	out      []uint32
+	nodes    []classify.Node
+	supports []classify.Support
+	profiles profiles
+	names    map[uint32]string // Nil unless explaining.
+}
+
+// NewWriter returns a writer for the pages of one linker.
+func NewWriter(l *link.Linker) *Writer {
+	return &Writer{clusters: brown.English(), profiles: profiles{view: l.View}}
+}
+
+// atom is a part of a feature.
+type atom = uint32
+
+func (w *Writer) named(a atom, name string) atom {
+	if w.names != nil {
+		w.names[a] = name
+	}
+	return a
+}
+
+// join returns the atom for two in a row.
+func (w *Writer) join(a, b atom) atom {
+	h := classify.Join(a, b)
+	if w.names != nil {
+		w.names[h] = strings.TrimSpace(w.names[a] + " " + w.names[b])
+	}
+	return h
+}
+
+func (w *Writer) add(t template, a atom) {
+	h := classify.Join(uint32(t), a)
+	if w.names != nil {
+		w.names[h] = templateNames[t] + ": " + w.names[a]
+	}
+	w.out = append(w.out, h)
+}
+
+func (w *Writer) add2(t template, a, b atom) { w.add(t, w.join(a, b)) }
+
+// since returns the features added from position start on.
+func (w *Writer) since(start int) []uint32 { return w.out[start:len(w.out):len(w.out)] }
+
+// Small sets of atoms are numbered from these bases. A word's hash may equal one, but as rarely as it equals another word's.
+const (
+	nothing atom = iota << 16
+	numbers
+	types
+	forms
+	deps
+	tags
+	orders
+	turns
+	parties
+)
+
+func (w *Writer) number(n int) atom {
+	if w.names != nil {
+		w.names[numbers+atom(n)] = strconv.Itoa(n)
+	}
+	return numbers + atom(n)
+}
+
+var (
+	typeNames  = [mention.Types]string{"PERSON", "ORGANISATION", "PLACE", "NAME", "DATE", "TERM"}
+	formNames  = [...]string{"name", "pronoun", "description", "date", "term", "nested name"}
+	orderNames = [...]string{"X before Y", "Y before X", "Y inside X", "X in another sentence", "Y in another sentence"}
+	turnNames  = [...]string{mention.Up: "→", mention.Top: "", mention.Down: "←"}
+)
+
+func (w *Writer) kind(r int32) atom {
+	t := w.page.Referents[r].Type
+	return w.named(types+atom(t), typeNames[t])
+}
+
+func (w *Writer) form(f mention.Form) atom { return w.named(forms+atom(f), formNames[f]) }
+
+func (w *Writer) dep(d nlp.Dep) atom { return w.named(deps+atom(d), d.String()) }
+
+func (w *Writer) tag(word int32) atom {
+	t := w.page.Words[word].Tag
+	return w.named(tags+atom(t), t.String())
+}
+
+func (w *Writer) lemma(word int32) atom {
+	if word == mention.None {
+		return nothing
+	}
+	return w.named(w.page.Words[word].Root, w.page.Words[word].Lemma)
+}
+
+func (w *Writer) spelling(word int32) atom {
+	if w.names != nil {
+		w.names[w.page.Words[word].Lower] = strings.ToLower(w.page.Spelling(word))
+	}
+	return w.page.Words[word].Lower
+}
+
+// stem is the opening of a word, which "founder", "founding" and "co-founded" share.
+func (w *Writer) stem(word int32) atom {
+	text := strings.TrimPrefix(w.page.Words[word].Lemma, "co-")
+	text = text[:min(len(text), 5)]
+	if w.names != nil {
+		w.names[mention.HashLower(text)] = strings.ToValidUTF8(text, "") + "…"
+	}
+	return mention.HashLower(text)
+}
+
+// general is a word's lemma, or its referent's type if it is part of a mention.
+func (w *Writer) general(word int32) atom {
+	switch t := &w.page.Words[word]; {
+	case t.Mention != mention.None && w.page.Mentions[t.Mention].Form != mention.Pronoun:
+		return w.kind(w.page.Mentions[t.Mention].Referent)
+	case t.Tag == nlp.NUM:
+		return w.tag(word)
+	}
+	return w.lemma(word)
+}
+
+// Word clusters are used at two depths of their tree.
+const (
+	coarse = 8
+	fine   = 31
+)
+
+func (w *Writer) cluster(word int32, bits int) atom {
+	const unknown = brown.Path(1) << 63
+	if w.wordPath[word] == 0 {
+		if w.wordPath[word] = w.clusters.Path(strings.ToLower(w.page.Spelling(word))); w.wordPath[word] == 0 {
+			w.wordPath[word] = unknown
+		}
+	}
+	a := atom(bits) * 0x9e3779b1
+	if w.wordPath[word] != unknown {
+		a ^= w.wordPath[word].Prefix(bits)
+	}
+	if w.names != nil {
+		w.names[a] = "words like “" + w.page.Spelling(word) + "”"
+	}
+	return a
+}
+
+// scale returns about the base-2 logarithm of a count: 0, 1, 2, 3 for 3 or 4, 4 for 5 to 8, and so on.
+func scale[T int | int32 | uint32](n T) int {
+	s := int(min(n, 2))
+	for limit := T(2); n > limit && s < 24; limit *= 2 {
+		s++
+	}
+	return s
+}

@@ -1,0 +1,192 @@
+package link
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/kb"
+)
+
+// A term of a closed lexicon is confirmed on at least so many pages, and on this share of those that have it.
+const (
+	minTermPages = 12
+	minTermPrior = 0.06
+)
+
+// Tally counts how a corpus uses names. Counts add up, so each thread keeps its own and the order of pages does not matter.
+type Tally struct {
+	names     map[uint64]nameCounts
+	senses    map[senseKey]senseCounts
+	kinds     map[kb.Entity][4]uint32
+	wordPages wordPages
+}
+
+type nameCounts struct{ seen, asConcept uint32 }
+
+type senseKey struct {
+	name   uint64
+	entity kb.Entity
+}
+
+type senseCounts struct {
+	confirmed uint32
+	origin    origin
+}
+
+// NewTally returns an empty tally.
+func NewTally() *Tally {
+	return &Tally{names: map[uint64]nameCounts{}, senses: map[senseKey]senseCounts{}, kinds: map[kb.Entity][4]uint32{}, wordPages: newWordPages()}
+}
+
+func (t *Tally) addSense(key senseKey, add senseCounts) {
+	s := t.senses[key]
+	t.senses[key] = senseCounts{s.confirmed + add.confirmed, max(s.origin, add.origin)}
+}
+
+func (t *Tally) addName(key uint64, add nameCounts) {
+	n := t.names[key]
+	t.names[key] = nameCounts{n.seen + add.seen, n.asConcept + add.asConcept}
+}
+
+// AddRedirect makes the title of a redirect a name of the entity that it leads to.
+func (t *Tally) AddRedirect(k *kb.KB, title, target string) {
+	if e, ok := k.ByTitle(target); ok {
+		t.addSense(senseKey{kb.NameKey(title), e}, senseCounts{origin: redirected})
+	}
+}
+
+// Count adds the page just read.
+func (r *Reader) Count(t *Tally) {
+	p := &r.page
+	for ref := range int32(len(p.Referents)) {
+		candidates, key, kind := p.Candidates(ref), p.links[ref].key, p.Referents[ref].Type
+		if len(candidates) == 0 || ref == p.Topic {
+			continue
+		}
+		if candidates[0].Source == Given {
+			t.addSense(senseKey{key, candidates[0].Entity}, senseCounts{origin: inferred})
+		}
+		if !r.counted {
+			continue
+		}
+		t.addName(key, nameCounts{1, uint32(flag(kind == mention.Concept))})
+		for _, c := range candidates {
+			if !c.Neighbour {
+				continue
+			}
+			t.addSense(senseKey{key, c.Entity}, senseCounts{confirmed: 1})
+			if p.Form(ref) == mention.Name {
+				r.countKind(t, c.Entity, kind)
+			}
+		}
+	}
+	if r.counted {
+		if p.Topic != mention.None {
+			r.countKind(t, p.Entity, p.Referents[p.Topic].Type)
+		}
+		t.wordPages.add(p, r.View)
+	}
+}
+
+func (r *Reader) countKind(t *Tally, e kb.Entity, kind mention.Type) {
+	for _, class := range r.classes(e) {
+		if kind <= mention.Other && !r.View.Hides(e, r.class, class.Entity) {
+			counts := t.kinds[class.Entity]
+			counts[kind]++
+			t.kinds[class.Entity] = counts
+		}
+	}
+}
+
+// Merge adds another tally to t.
+func (t *Tally) Merge(other *Tally) {
+	for key, n := range other.names {
+		t.addName(key, n)
+	}
+	for key, s := range other.senses {
+		t.addSense(key, s)
+	}
+	for class, add := range other.kinds {
+		counts := t.kinds[class]
+		for kind, n := range add {
+			counts[kind] += n
+		}
+		t.kinds[class] = counts
+	}
+	t.wordPages.merge(&other.wordPages)
+}
+
+// Lexicon returns what was learned. A closed one keeps only what is of use without this KB.
+func (t *Tally) Lexicon(view *fold.View, closed bool) *Lexicon {
+	t.wordPages.learnNames(t, view.KB)
+	b := lexiconBuilder{Lexicon: &Lexicon{Closed: closed}, kb: view.KB, ids: map[kb.Entity]uint32{}}
+	senses := slices.SortedFunc(maps.Keys(t.senses), func(a, b senseKey) int {
+		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.entity, b.entity))
+	})
+	for _, s := range senses {
+		t.addName(s.name, nameCounts{})
+	}
+	for _, key := range slices.Sorted(maps.Keys(t.names)) {
+		n := 0
+		for n < len(senses) && senses[n].name == key {
+			n++
+		}
+		b.addName(t, key, senses[:n])
+		senses = senses[n:]
+	}
+	for _, class := range slices.Sorted(maps.Keys(t.kinds)) {
+		if counts := t.kinds[class]; counts[0]+counts[1]+counts[2]+counts[3] >= 5 {
+			b.Classes, b.ClassCounts = append(b.Classes, b.id(class)), append(b.ClassCounts, counts)
+		}
+	}
+	return b.Lexicon
+}
+
+type lexiconBuilder struct {
+	*Lexicon
+	kb  *kb.KB
+	ids map[kb.Entity]uint32
+}
+
+func (b *lexiconBuilder) id(e kb.Entity) uint32 {
+	id, ok := b.ids[e]
+	if !ok {
+		id = uint32(len(b.IDs))
+		b.ids[e], b.IDs = id, append(b.IDs, b.kb.ID(e))
+		if b.Closed {
+			b.Labels = append(b.Labels, kb.NameKey(b.kb.Label(e)))
+		}
+	}
+	return id
+}
+
+func (b *lexiconBuilder) addName(t *Tally, key uint64, senses []senseKey) {
+	counts := t.names[key]
+	best, learned := Candidate{Seen: counts.seen}, false
+	for _, s := range senses {
+		best.Confirmed = max(best.Confirmed, t.senses[s].confirmed)
+		learned = learned || t.senses[s].origin != spelled
+	}
+	verdict := unjudged
+	switch {
+	case b.Closed && best.Confirmed < minTermPages, counts.seen < minSeen && !learned:
+		return
+	case b.Closed:
+		if 2*counts.asConcept > counts.seen && best.Prior() >= minTermPrior {
+			verdict = useful
+		}
+	case counts.seen >= manyPages && best.Prior() < uselessPrior:
+		verdict = useless
+	case learned && best.Confirmed > 0:
+		verdict = useful
+	}
+	for _, s := range senses {
+		b.SenseEntities = append(b.SenseEntities, b.id(s.entity))
+		b.SenseConfirmed, b.SenseOrigins = append(b.SenseConfirmed, t.senses[s].confirmed), append(b.SenseOrigins, t.senses[s].origin)
+	}
+	b.Keys, b.Seen, b.Uses = append(b.Keys, key), append(b.Seen, counts.seen), append(b.Uses, verdict)
+	b.SenseEnds = append(b.SenseEnds, uint32(len(b.SenseEntities)))
+}

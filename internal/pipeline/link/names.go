@@ -1,0 +1,73 @@
+package link
+
+import (
+	"math/bits"
+
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/kb"
+)
+
+// name is all that the KB and the lexicon say of one name key.
+type name struct {
+	key       uint64
+	named     []kb.Naming
+	row       int32 // In the lexicon, or -1.
+	seen      uint32
+	use       use
+	continues bool // Some longer name of the KB starts so.
+}
+
+func (r *Reader) nameSlot(key uint64) *name {
+	if r.names == nil {
+		size := len(r.lexicon.Keys) / 4
+		if r.View != nil {
+			size += r.View.KB.Entities()
+		}
+		r.names = make([]name, 1<<min(14, bits.Len(uint(size))))
+	}
+	return &r.names[int(shorten(key))&(len(r.names)-1)]
+}
+
+// fetchNames is fetchCandidates for the words and pairs of words that spotNames will look up.
+func (r *Reader) fetchNames(words []mention.Word) {
+	r.keys = r.keys[:0]
+	for i := range words {
+		if w := &words[i]; canEndName(w) {
+			if r.keys = append(r.keys, w.Key); i > 0 && canEndName(&words[i-1]) {
+				r.keys = append(r.keys, kb.ExtendKey(words[i-1].Key, r.page.Text[w.Start:w.End]))
+			}
+		}
+	}
+	missing := 0
+	for _, key := range r.keys {
+		if r.keys[missing] = key; r.nameSlot(key).key != key {
+			missing++
+		}
+	}
+	r.short = r.short[:0]
+	for _, key := range r.keys[:missing] {
+		if r.short = append(r.short, shorten(key)); r.View.KB.Continues(key) {
+			r.fetched++
+		}
+	}
+	r.rows = r.index.rows.AppendRows(r.rows[:0], r.short)
+}
+
+// name looks a key up. The answer lies in five tables, each far out of cache, so a reader
+// remembers recent ones: a few thousand words make most of any text.
+func (r *Reader) name(key uint64) *name {
+	n := r.nameSlot(key)
+	if n.key == key {
+		return n
+	}
+	*n = name{key: key, row: r.index.find(key)}
+	if n.row >= 0 {
+		if n.use = r.lexicon.Uses[n.row]; !r.index.foreign {
+			n.seen = r.lexicon.Seen[n.row]
+		}
+	}
+	if r.View != nil {
+		n.named, n.continues = r.View.KB.Named(key), r.View.KB.Continues(key)
+	}
+	return n
+}

@@ -1,0 +1,118 @@
+// Package checkpoint lets a killed run resume. Each piece of work is stored under a hash of all
+// that went into it, so a changed input or setting simply finds nothing, and no list of what is
+// done can go stale. A file is the data and then its CRC-32, and appears only when whole.
+package checkpoint
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/factmill/factmill/internal/stream/output"
+)
+
+const extension = ".checkpoint"
+
+var executable = os.Executable
+
+// Store is a folder of checkpoints. A nil Store keeps nothing.
+type Store struct {
+	dir     string
+	program string
+	used    sync.Map // Of file names.
+}
+
+// Open returns the store in dir, or nil if dir is empty.
+func Open(dir string) (*Store, error) {
+	if dir == "" {
+		return nil, nil
+	}
+	// Another build may compute other results from the same inputs.
+	program, err := executable()
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{dir: dir}
+	if s.program, err = Digest(func(w io.Writer) error { return CopyFile(w, program) }); err != nil {
+		return nil, err
+	}
+	return s, os.MkdirAll(dir, 0o777)
+}
+
+// CopyFile writes a file's contents, as part of a key.
+func CopyFile(w io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(w, file)
+	return errors.Join(err, file.Close())
+}
+
+// Digest returns a hash of what write writes.
+func Digest(write func(io.Writer) error) (string, error) {
+	h := sha256.New()
+	err := write(h)
+	return hex.EncodeToString(h.Sum(nil)[:16]), err
+}
+
+// Do returns what compute returned for the same inputs in an earlier run, or else calls it and stores the result.
+// inputs writes all that the result depends on.
+func (s *Store) Do(stage string, inputs func(io.Writer) error, compute func() ([]byte, error)) ([]byte, error) {
+	if s == nil {
+		return compute()
+	}
+	key, err := Digest(func(w io.Writer) error {
+		_, err := io.WriteString(w, s.program)
+		return errors.Join(err, inputs(w))
+	})
+	if err != nil {
+		return nil, err
+	}
+	name := stage + "-" + key + extension
+	s.used.Store(name, true)
+	path := filepath.Join(s.dir, name)
+	if data, err := os.ReadFile(path); err == nil && len(data) >= 4 {
+		if end := len(data) - 4; binary.LittleEndian.Uint32(data[end:]) == crc32.ChecksumIEEE(data[:end]) {
+			return data[:end], nil
+		}
+	}
+	data, err := compute()
+	if err != nil {
+		return nil, err
+	}
+	err = output.Write(path, nil, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return errors.Join(err, binary.Write(w, binary.LittleEndian, crc32.ChecksumIEEE(data)))
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot keep a checkpoint; make room and run the same command to resume: %w", err)
+	}
+	return data, nil
+}
+
+// Sweep removes the checkpoints of the given stages that this run did not use, and any that a killed run left half written.
+func (s *Store) Sweep(stages ...string) error {
+	if s == nil {
+		return nil
+	}
+	entries, err := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		_, used := s.used.Load(name)
+		for _, stage := range stages {
+			if !used && strings.HasPrefix(strings.TrimPrefix(name, "."), stage+"-") && strings.Contains(name, extension) {
+				err = errors.Join(err, os.Remove(filepath.Join(s.dir, name)))
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,161 @@
+package kbsource
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/factmill/factmill/internal/stream/input"
+)
+
+// role is the meaning of a column.
+type role int
+
+const (
+	subjectRole role = iota
+	propertyRole
+	objectRole
+	idRole
+	labelRole
+	aliasesRole
+	titleRole
+	subjectLabelRole // these three come with exported facts
+	propertyLabelRole
+	objectLabelRole
+	roleCount
+)
+
+var roleNames = [roleCount]string{"subject", "property", "object", "id", "label", "aliases", "title", "subject_label", "property_label", "object_label"}
+
+// otherNames are headers that mean a role too.
+var otherNames = [roleCount]string{propertyRole: "predicate", aliasesRole: "alias"}
+
+// Columns gives roles another header, or a position from 1 in a table that has no header.
+type Columns [roleCount]string
+
+// ParseColumns checks a map from roles, such as "subject", to headers or positions.
+func ParseColumns(mapping map[string]string) (Columns, error) {
+	var columns Columns
+	known := roleNames[:subjectLabelRole]
+	for _, name := range slices.Sorted(maps.Keys(mapping)) {
+		r, header := slices.Index(known, foldHeader(name)), foldHeader(mapping[name])
+		if r < 0 || header == "" {
+			return columns, fmt.Errorf("columns: cannot use %s=%s; write ROLE=HEADER, where ROLE is one of %s",
+				name, mapping[name], strings.Join(known, ", "))
+		}
+		columns[r] = header
+	}
+	return columns, nil
+}
+
+func foldHeader(cell string) string { return strings.ToLower(clean(strings.TrimLeft(cell, "#? "))) }
+
+// layout is how to read a table's rows.
+type layout struct {
+	dialect
+	column [roleCount]int // -1 for a role that the table lacks
+	header []string       // nil if there is none
+	terms  bool           // cells are written as in N-Triples, as in the TSV that SPARQL gives
+	width  int
+	skip   int // bytes before the first row
+	line   int // of the first row
+}
+
+func (l *layout) has(roles ...role) bool {
+	return !slices.ContainsFunc(roles, func(r role) bool { return l.column[r] < 0 })
+}
+
+func (l *layout) holdsFacts() bool { return l.has(subjectRole, propertyRole, objectRole) }
+func (l *layout) usable() bool     { return l.holdsFacts() || l.has(idRole, labelRole) }
+
+const (
+	separators     = "\t,;|"
+	maxHeaderLines = 100
+)
+
+// findLayout looks for the header among the first lines of head, under each separator.
+func findLayout(head string, columns Columns) (*layout, error) {
+	newline := byte('\n')
+	if !strings.Contains(head, "\n") && strings.Contains(head, "\r") {
+		newline = '\r'
+	}
+	rest := head
+	for line := 1; line <= maxHeaderLines && rest != ""; line++ {
+		var text string
+		text, rest = cutByte(rest, newline)
+		for _, separator := range []byte(separators) {
+			d := dialect{separator, newline, separator != '\t' || strings.HasPrefix(text, `"`)}
+			cells, _, err := d.split(nil, text)
+			if l := matchHeader(d, cells, columns); err == nil && l.usable() {
+				l.skip, l.line, l.terms = len(head)-len(rest), line+1, !d.quoting && strings.HasPrefix(text, "?")
+				return l, l.checkRepeats(line)
+			}
+		}
+	}
+	first, _ := cutByte(strings.TrimLeft(head, " \r\n"), newline)
+	if l := matchPositions(first, newline, columns); l.usable() {
+		return l, nil
+	}
+	return nil, fmt.Errorf("no header found in a table that starts %q. Facts need the columns subject, property and object; "+
+		"names need id and label. Add the header, or map yours with --columns subject=HEADER,property=HEADER,object=HEADER "+
+		"(numbers from 1 if there is no header)", clip(clean(first)))
+}
+
+func matchHeader(d dialect, cells []string, columns Columns) *layout {
+	l := &layout{dialect: d, header: cells, width: len(cells)}
+	for i, cell := range cells {
+		cells[i] = foldHeader(cell)
+	}
+	for r := range roleCount {
+		l.column[r] = -1
+		names := []string{columns[r], roleNames[r], otherNames[r]}
+		if r >= subjectLabelRole && l.has(r-subjectLabelRole) { // Wikidata's query service puts itemLabel beside item.
+			names = append(names, cells[l.column[r-subjectLabelRole]]+"label")
+		}
+		for i, name := range names {
+			at := slices.Index(cells, name)
+			// A header that the user gave to a role loses its usual meaning, unless the other kind of table is meant.
+			taken := i > 0 && slices.Contains(columns[:idRole], name) && r < idRole
+			if name != "" && at >= 0 && !taken {
+				l.column[r] = at
+				break
+			}
+		}
+	}
+	return l
+}
+
+func (l *layout) checkRepeats(line int) error {
+	used := l.column[idRole:subjectLabelRole]
+	if l.holdsFacts() {
+		used = l.column[:idRole]
+	}
+	for _, at := range used {
+		if at >= 0 && slices.Contains(l.header[at+1:], l.header[at]) {
+			return &input.LineError{Line: line, Err: fmt.Errorf("two columns are called %q; rename one", l.header[at])}
+		}
+	}
+	return nil
+}
+
+// matchPositions lays out a table with no header, under the first separator that gives its first row enough cells.
+func matchPositions(first string, newline byte, columns Columns) *layout {
+	l := &layout{line: 1}
+	for _, separator := range []byte(separators) {
+		l.dialect = dialect{separator, newline, separator != '\t'}
+		cells, _, _ := l.split(nil, first) // a faulty row is reported when it is read
+		l.width = len(cells)
+		for r := range roleCount {
+			l.column[r] = -1
+			if position, err := strconv.Atoi(columns[r]); err == nil && position >= 1 && position <= len(cells) {
+				l.column[r] = position - 1
+			}
+		}
+		if l.usable() {
+			break
+		}
+	}
+	return l
+}
