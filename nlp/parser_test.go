@@ -65,7 +65,7 @@ func TestEnglishSentences(t *testing.T) {
 }
 
 func TestBuiltInWeightsAreWholeAndSmall(t *testing.T) {
-	if err := parsenet.Verify(englishFile); err != nil || len(englishFile) > 12e6 {
+	if _, err := parsenet.Open(englishFile); err != nil || len(englishFile) > 12e6 {
 		t.Errorf("%d bytes: %v", len(englishFile), err)
 	}
 }
@@ -155,7 +155,7 @@ func BenchmarkParse(b *testing.B) {
 
 func BenchmarkFirstSentence(b *testing.B) {
 	for b.Loop() {
-		weights, err := parsenet.Decode(englishFile)
+		weights, err := parsenet.OpenBuiltIn(englishFile)
 		if err != nil {
 			b.Fatal(err)
 		}

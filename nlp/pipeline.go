@@ -19,7 +19,7 @@ type Pipeline struct {
 var englishFile []byte
 
 var english = sync.OnceValue(func() *Pipeline {
-	weights, err := parsenet.Decode(englishFile)
+	weights, err := parsenet.OpenBuiltIn(englishFile)
 	if err != nil {
 		panic("nlp: the built-in weights: " + err.Error())
 	}
@@ -44,10 +44,7 @@ func Load(path string) (*Pipeline, error) {
 
 // FromBytes is Load for the contents of a file, which must not change afterwards.
 func FromBytes(data []byte) (*Pipeline, error) {
-	if err := parsenet.Verify(data); err != nil {
-		return nil, err
-	}
-	weights, err := parsenet.Decode(data)
+	weights, err := parsenet.Open(data)
 	if err != nil {
 		return nil, err
 	}

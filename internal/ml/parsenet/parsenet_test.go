@@ -2,6 +2,8 @@ package parsenet
 
 import (
 	"bytes"
+	"encoding/hex"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -91,9 +93,9 @@ func TestLemmas(t *testing.T) {
 }
 
 func TestDamagedFilesAreRefused(t *testing.T) {
-	good, err := NewWeights(Shape{16, 32, 1, 32, 32}).Encode()
-	if err != nil || Verify(good) != nil {
-		t.Fatal(err, Verify(good))
+	good := NewWeights(Shape{16, 32, 1, 32, 32}).Encode()
+	if _, err := Open(good); err != nil {
+		t.Fatal(err)
 	}
 	changed := func(at int) []byte {
 		data := bytes.Clone(good)
@@ -103,13 +105,25 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"not a parser": []byte("hello"), "version 2": changed(len(magic)), "damaged": changed(len(good) - 1), "truncated": good[:len(good)/2],
 	} {
-		if err := Verify(data); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 	for n := 0; n < len(good); n += 1 + n/2 {
-		if _, err := Decode(good[:n]); err == nil {
+		if _, err := OpenBuiltIn(good[:n]); err == nil {
 			t.Errorf("decoded the first %d bytes", n)
 		}
+	}
+}
+
+// A model names its parser by the checksum of its file, so the bytes of a version must not drift.
+func TestAReleasedFileIsWrittenAgainByteForByte(t *testing.T) {
+	data, err := os.ReadFile("../../train/parsetrain/testdata/version1.parser")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, err := Open(data)
+	if err != nil || !bytes.Equal(w.Encode(), data) || w.Fingerprint != hex.EncodeToString(data[12:20]) {
+		t.Errorf("the bytes or the fingerprint differ: %v", err)
 	}
 }

@@ -1,9 +1,7 @@
 package parsenet
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/factmill/factmill/internal/lang/token"
 	"github.com/factmill/factmill/internal/ml/simd"
+	"github.com/factmill/factmill/internal/ml/weights"
 )
 
 // Weights is a trained network. Nothing changes it, so threads share it.
@@ -26,7 +25,7 @@ type Weights struct {
 	Relations   simd.Matrix
 	Bias        []float32 // of each relation
 	Lemmas      Lemmas
-	Fingerprint string // set by Decode
+	Fingerprint string // set by Open
 }
 
 // Dense is a layer with 8-bit weights.
@@ -89,71 +88,47 @@ func (w *Weights) arrays() []any {
 }
 
 // Encode returns the weights as a file.
-func (w *Weights) Encode() ([]byte, error) {
-	data := append(binary.LittleEndian.AppendUint32([]byte(magic), version), make([]byte, sha256.Size)...)
+func (w *Weights) Encode() []byte {
 	h := header{w.Shape, w.Style, uint32(len(w.Features.Keys)), uint32(len(w.Lemmas.edits))}
-	for _, part := range append(append([]any{h}, w.arrays()...), w.Table) {
-		var err error
-		if data, err = binary.Append(data, binary.LittleEndian, part); err != nil {
-			return nil, err
-		}
-	}
-	sum := sha256.Sum256(data[bodyAt:])
-	copy(data[sumAt:], sum[:])
-	return data, nil
+	body := weights.Pack(weights.Pack(nil, h), append(w.arrays(), w.Table)...)
+	return weights.Pack([]byte(magic), uint32(version), sha256.Sum256(body), body)
 }
 
 var errDamaged = errors.New("the parser file is truncated or damaged; copy it again, or make it with `factmill parser train`")
 
-// Verify returns an error unless data is a whole parser file of this version.
-func Verify(data []byte) error {
-	if err := checkVersion(data); err != nil {
-		return err
+// Open checks and reads a file, which must not change afterwards.
+func Open(data []byte) (*Weights, error) {
+	w, err := OpenBuiltIn(data)
+	if err == nil && sha256.Sum256(data[bodyAt:]) != [sha256.Size]byte(data[sumAt:]) {
+		return nil, errDamaged
 	}
-	if sum := sha256.Sum256(data[bodyAt:]); !bytes.Equal(sum[:], data[sumAt:bodyAt]) {
-		return errDamaged
-	}
-	return nil
+	return w, err
 }
 
-func checkVersion(data []byte) error {
-	if !bytes.HasPrefix(data, []byte(magic)) {
-		return errors.New("not a parser file; make one with `factmill parser train`")
-	}
-	if len(data) < bodyAt {
-		return errDamaged
-	}
-	if v := binary.LittleEndian.Uint32(data[len(magic):]); v != version {
-		return fmt.Errorf("the parser file has version %d and this factmill reads version %d; train it again", v, version)
-	}
-	return nil
-}
-
-// Decode reads a file, which must not change afterwards. It leaves the checksum
-// to Verify, so that built-in weights cost only the pages that are used.
-func Decode(data []byte) (*Weights, error) {
-	if err := checkVersion(data); err != nil {
-		return nil, err
+// OpenBuiltIn is Open without the checksum, so that embedded weights cost only the pages that are used.
+func OpenBuiltIn(data []byte) (*Weights, error) {
+	switch v, err := weights.Version(data, magic); {
+	case errors.Is(err, weights.ErrOtherKind):
+		return nil, errors.New("not a parser file; make one with `factmill parser train`")
+	case len(data) < bodyAt:
+		return nil, errDamaged
+	case v != version:
+		return nil, fmt.Errorf("the parser file has version %d and this factmill reads version %d; train it again", v, version)
 	}
 	var h header
-	n, err := binary.Decode(data[bodyAt:], binary.LittleEndian, &h)
+	rest, err := weights.Read(data[bodyAt:], &h)
 	if err != nil || h.Shape.Check() != nil || uint64(h.Features)+uint64(h.Lemmas) > uint64(len(data)/16) {
 		return nil, errDamaged
 	}
-	w, rest := NewWeights(h.Shape), data[bodyAt+n:]
+	w := NewWeights(h.Shape)
 	w.Style, w.Fingerprint = h.Style, hex.EncodeToString(data[sumAt:][:8])
 	w.Features.Keys, w.Scales = make([]uint32, h.Features), make([]float32, h.Features)
 	w.Lemmas.index.Keys, w.Lemmas.edits = make([]uint32, h.Lemmas), make([]edit, h.Lemmas)
-	for _, array := range w.arrays() {
-		if n, err = binary.Decode(rest[:min(binary.Size(array), len(rest))], binary.LittleEndian, array); err != nil {
-			return nil, errDamaged
-		}
-		rest = rest[n:]
-	}
-	if len(rest) != int(h.Features)*int(h.Shape.Embedding) {
+	rest, err = weights.Read(rest, w.arrays()...)
+	if err != nil || len(rest) != int(h.Features)*int(h.Shape.Embedding) {
 		return nil, errDamaged
 	}
-	w.Table = unsafe.Slice((*int8)(unsafe.Pointer(unsafe.SliceData(rest))), len(rest))
+	w.Table = weights.Array[int8](rest)
 	w.Features, w.Lemmas.index = NewIndex(w.Features.Keys), NewIndex(w.Lemmas.index.Keys)
 	return w, nil
 }

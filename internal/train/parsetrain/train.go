@@ -87,7 +87,7 @@ func Train(ctx context.Context, o Options) ([]byte, error) {
 	}
 	w := net.round()
 	w.Style, w.Lemmas = data.style, learnLemmas(o.Treebank)
-	return w.Encode()
+	return w.Encode(), nil
 }
 
 func (n *network) fit(ctx context.Context, r *rand.Rand, plan *schedule, o Options) error {
