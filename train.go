@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/pipeline/extract"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/parallel"
@@ -140,8 +140,8 @@ func (c *TrainConfig) train(ctx context.Context, docs iter.Seq2[Document, error]
 
 func (c *TrainConfig) run(ctx context.Context, job *train.Job) (_ *extract.Model, err error) {
 	if c.paperLabeller() {
-		o := supervise.Options{NounPhrases: c.Labeller == supervise.NounPhrases, TwoHops: c.Hops == 2}
-		if job.Labeller, err = supervise.New(ctx, c.KB, parallel.Values(job.Sample.Pages), o, c.Threads); err != nil {
+		o := label.Options{NounPhrases: c.Labeller == label.NounPhrases, TwoHops: c.Hops == 2}
+		if job.Labeller, err = label.New(ctx, c.KB, parallel.Values(job.Sample.Pages), o, c.Threads); err != nil {
 			return nil, err
 		}
 	}
@@ -149,7 +149,7 @@ func (c *TrainConfig) run(ctx context.Context, job *train.Job) (_ *extract.Model
 }
 
 func (c *TrainConfig) paperLabeller() bool {
-	return c.Labeller == supervise.Gazetteer || c.Labeller == supervise.NounPhrases
+	return c.Labeller == label.Gazetteer || c.Labeller == label.NounPhrases
 }
 
 func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
@@ -164,7 +164,7 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 		return nil, fmt.Errorf("no labeller is called %q; choose linker, gazetteer or noun-phrases", c.Labeller)
 	case c.paperLabeller() && !hasDocs:
 		return nil, errors.New("a labeller needs a KB and documents to label")
-	case c.Hops != 0 && (c.Labeller != supervise.Gazetteer || c.Hops != 1 && c.Hops != 2):
+	case c.Hops != 0 && (c.Labeller != label.Gazetteer || c.Hops != 1 && c.Hops != 2):
 		return nil, errors.New("hops are for the gazetteer labeller, and are 1 or 2")
 	}
 	job := &train.Job{KB: c.KB, Sample: &sample.Sample{}, Learner: cmp.Or(c.Classifier, "network"), TextOnly: c.Portable || !hasDocs,

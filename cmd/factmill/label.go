@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/factmill/factmill/internal/ml/brown"
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/output"
 	"github.com/factmill/factmill/internal/train/sample"
@@ -32,13 +32,13 @@ type supervisionFlags struct {
 // supervision is the input of label and study.
 type supervision struct {
 	k         *kb.KB
-	relations []supervise.Relation
+	relations []label.Relation
 	clusters  *brown.Table
 	pages     *sample.Spool
 }
 
 // supervise checks the quick things before it parses the documents. usual gives the relations when no --property does.
-func (f *supervisionFlags) supervise(s *session, usual func(*kb.KB) []supervise.Relation, do func(supervision) error) (err error) {
+func (f *supervisionFlags) supervise(s *session, usual func(*kb.KB) []label.Relation, do func(supervision) error) (err error) {
 	in := supervision{pages: &sample.Spool{Dir: f.Work}}
 	pipeline, err := pipelineAt(f.Parser)
 	if err != nil {
@@ -55,7 +55,7 @@ func (f *supervisionFlags) supervise(s *session, usual func(*kb.KB) []supervise.
 		return cmp.Or(err, errors.New("labels come from a knowledge base; name one with --kb"))
 	}
 	defer func() { err = errors.Join(err, in.k.Close(), in.pages.Close()) }()
-	if in.relations, err = supervise.FindRelations(in.k, f.Property); err != nil {
+	if in.relations, err = label.FindRelations(in.k, f.Property); err != nil {
 		return err
 	}
 	if len(in.relations) == 0 {
@@ -91,7 +91,7 @@ Example:
 }
 
 func (c *labelCmd) Validate() error {
-	if c.Labeller != supervise.Gazetteer && (c.Hops != 1 || c.NamesOnly) {
+	if c.Labeller != label.Gazetteer && (c.Hops != 1 || c.NamesOnly) {
 		return errors.New("--hops and --names-only apply only to the gazetteer")
 	}
 	return nil
@@ -99,9 +99,9 @@ func (c *labelCmd) Validate() error {
 
 func (c *labelCmd) Run(s *session) error {
 	return output.Write(c.Output, s.stdout, func(w io.Writer) error {
-		return c.supervise(s, supervise.AllRelations, func(in supervision) error {
-			examples, err := c.label(s, in)
-			write := c.writer(s, supervise.Writer{KB: in.k, Relations: in.relations, Features: supervise.Features{Clusters: in.clusters}})
+		return c.supervise(s, label.AllRelations, func(in supervision) error {
+			examples, err := c.draw(s, in)
+			write := c.writer(s, label.Writer{KB: in.k, Relations: in.relations, Features: label.Features{Clusters: in.clusters}})
 			for i := 0; i < len(examples) && err == nil; i++ {
 				err = cmp.Or(s.ctx.Err(), write(w, &examples[i]))
 			}
@@ -110,7 +110,7 @@ func (c *labelCmd) Run(s *session) error {
 	})
 }
 
-func (c *labelCmd) writer(s *session, w supervise.Writer) func(io.Writer, *supervise.Example) error {
+func (c *labelCmd) writer(s *session, w label.Writer) func(io.Writer, *label.Example) error {
 	switch {
 	case c.Format == "fasttext":
 		return w.FastText
@@ -120,39 +120,28 @@ func (c *labelCmd) writer(s *session, w supervise.Writer) func(io.Writer, *super
 	return w.JSON
 }
 
-func (c *labelCmd) label(s *session, in supervision) (examples []supervise.Example, err error) {
-	options, done, readings := supervise.Options{NounPhrases: c.Labeller == supervise.NounPhrases, TwoHops: c.Hops == 2, NamesOnly: c.NamesOnly}, 0, 2
-	if options.NounPhrases {
-		readings++ // It counts the paths first.
-	}
-	bar := s.progress("labelling", "pages", 0)
-	defer bar.Done()
-	labeller, err := supervise.New(s.ctx, in.k, func(yield func(*sample.Page, error) bool) {
+func (c *labelCmd) draw(s *session, in supervision) ([]label.Example, error) {
+	pages := func(yield func(*sample.Page, error) bool) {
+		bar := s.progress("labelling", "pages", int64(in.pages.Len()))
+		defer bar.Done()
 		in.pages.Pages(func(p *sample.Page, err error) bool {
-			done++
-			bar.Set(int64(done/readings), int64(in.pages.Len()))
+			bar.Add(1)
 			return yield(p, err)
 		})
-	}, options, s.threads)
+	}
+	options := label.Options{NounPhrases: c.Labeller == label.NounPhrases, TwoHops: c.Hops == 2, NamesOnly: c.NamesOnly}
+	labeller, err := label.New(s.ctx, in.k, pages, options, s.threads)
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := labeller.Pairs(s.ctx, c.Seed)
+	sets, err := labeller.Draw(s.ctx, label.Sampling{Limit: int(c.Examples), Seed: c.Seed}, in.relations)
 	if err != nil {
 		return nil, err
 	}
-	lookup, err := supervise.NewLookup(s.ctx, in.k, in.relations)
-	if err != nil {
-		return nil, err
+	set := sets[0]
+	if set.Positives == 0 {
+		return nil, fmt.Errorf("no positive label: %d documents mention %d pairs of the KB's entities, and the KB links none by these properties; give pages about its entities, with their titles or ids", in.pages.Len(), len(set.Pairs))
 	}
-	examples, positives := lookup.Draw(pairs, supervise.Sampling{Limit: int(c.Examples), Seed: c.Seed})
-	if positives == 0 {
-		return nil, fmt.Errorf("no positive label: %d documents mention %d pairs of the KB's entities, and the KB links none by these properties; give pages about its entities, with their titles or ids", in.pages.Len(), len(pairs))
-	}
-	if err := labeller.Gather(s.ctx, examples); err != nil {
-		return nil, err
-	}
-	bar.Done()
-	s.notef("%d documents mention %d pairs, of which %d are positive; %d examples drawn.", in.pages.Len(), len(pairs), positives, len(examples))
-	return examples, nil
+	s.notef("%d documents mention %d pairs, of which %d are positive; %d examples drawn.", in.pages.Len(), len(set.Pairs), set.Positives, len(set.Examples))
+	return set.Examples, nil
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/factmill/factmill/internal/paper/hypenet"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/paper/study"
-	"github.com/factmill/factmill/internal/paper/supervise"
 )
 
 func init() {
@@ -108,7 +108,7 @@ func (c *studyCmd) run(s *session) (result *study.Study, err error) {
 	if err := os.MkdirAll(c.Output, 0o777); err != nil {
 		return nil, err
 	}
-	err = c.supervise(s, supervise.PaperRelations, func(in supervision) (err error) {
+	err = c.supervise(s, label.PaperRelations, func(in supervision) (err error) {
 		bar := s.progress("training", "scores", 0)
 		defer bar.Done()
 		config := study.Config{
@@ -116,8 +116,8 @@ func (c *studyCmd) run(s *session) (result *study.Study, err error) {
 			Examples: c.Examples, Trials: c.Trials, Seed: c.Seed, Threads: s.threads, Progress: bar.Set,
 		}
 		if c.SaveExamples {
-			config.Labelled = func(r supervise.Relation, examples []supervise.Example) error {
-				w := supervise.Writer{KB: in.k, Relations: []supervise.Relation{r}, Features: supervise.Features{Clusters: in.clusters}}
+			config.Labelled = func(r label.Relation, examples []label.Example) error {
+				w := label.Writer{KB: in.k, Relations: []label.Relation{r}, Features: label.Features{Clusters: in.clusters}}
 				return study.SaveExamples(c.Output, w, examples)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/pipeline/extract"
 	"github.com/factmill/factmill/internal/pipeline/feature"
 	"github.com/factmill/factmill/internal/pipeline/fold"
@@ -45,7 +45,7 @@ type shares struct{ positive, negative float64 }
 type labeller struct {
 	describer
 	shares
-	matcher   *supervise.Matcher // Of the job's Labeller, if it has one.
+	matcher   *label.Matcher // Of the job's Labeller, if it has one.
 	random    rand.PCG
 	subject   kb.Entity
 	known     []int32 // The properties for which the subject has a value.

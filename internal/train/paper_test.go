@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
@@ -18,15 +18,15 @@ func TestOnlyMatchesAreLabelledAndNoneOfAHiddenPage(t *testing.T) {
 	doc := &corpus.Document{Entity: "Ann Lee", Text: "Ann Lee was born in York, a city of England, and met Bob Ray in Leeds."}
 	parse := nlp.English().NewParser().Parse(doc.Text)
 	for name, c := range map[string]struct {
-		options supervise.Options
+		options label.Options
 		fold    fold.Fold
 		want    []string
 	}{
 		"one hop":  {want: []string{"born in"}},
-		"two hops": {options: supervise.Options{TwoHops: true}, want: []string{"born in", "country"}},
-		"hidden":   {options: supervise.Options{TwoHops: true}, fold: foldOfOnly(t, k, "Ann Lee", "York", "England")},
+		"two hops": {options: label.Options{TwoHops: true}, want: []string{"born in", "country"}},
+		"hidden":   {options: label.Options{TwoHops: true}, fold: foldOfOnly(t, k, "Ann Lee", "York", "England")},
 	} {
-		paper, err := supervise.New(t.Context(), k, nil, c.options, 1)
+		paper, err := label.New(t.Context(), k, nil, c.options, 1)
 		if err != nil {
 			t.Fatal(err)
 		}

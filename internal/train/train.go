@@ -15,7 +15,7 @@ import (
 
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/pipeline/extract"
 	"github.com/factmill/factmill/internal/pipeline/feature"
 	"github.com/factmill/factmill/internal/pipeline/fold"
@@ -41,8 +41,8 @@ type Job struct {
 	Sample *sample.Sample // Parsed. It may be empty.
 	Gold   []*Labelled    // Parsed.
 
-	Without  []string            // Properties of the KB that are not to be learned.
-	Labeller *supervise.Labeller // One of the paper's, over the sample; nil for the open linker.
+	Without  []string        // Properties of the KB that are not to be learned.
+	Labeller *label.Labeller // One of the paper's, over the sample; nil for the open linker.
 
 	Learner  string           // The name under which a model stores the classifier.
 	Trainer  classify.Trainer // Nil for the network, sized to the data.

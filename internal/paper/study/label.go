@@ -6,55 +6,51 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 )
 
 // dataset is one relation's examples from one source.
 type dataset struct {
-	relation         supervise.Relation
-	examples         []supervise.Example
+	relation         label.Relation
+	examples         []label.Example
 	pairs, positives int
 }
 
 // Lookup is what the class signature and the Bloom filter saved.
 type Lookup struct {
-	supervise.LookupCounts
+	label.LookupCounts
 	FilteredNanos float64 `json:"filtered_ns"` // For each pair, by signature, filter and KB.
 	DirectNanos   float64 `json:"direct_ns"`   // For each pair, by the KB alone.
 }
 
-// label returns a dataset for each relation that has enough positives.
-func (r *runner) label(ctx context.Context, from source) ([]dataset, error) {
-	labeller, err := supervise.New(ctx, r.KB, r.Pages, supervise.Options{NounPhrases: from == nounPhrases, TwoHops: from == twoHops, NamesOnly: from == namesOnly}, r.Threads)
+// datasets returns a dataset for each relation that has enough positives.
+func (r *runner) datasets(ctx context.Context, from source) ([]dataset, error) {
+	labeller, err := label.New(ctx, r.KB, r.Pages, label.Options{NounPhrases: from == nounPhrases, TwoHops: from == twoHops, NamesOnly: from == namesOnly}, r.Threads)
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := labeller.Pairs(ctx, r.Seed)
+	var lists [][]label.Relation
+	for _, relation := range r.Relations {
+		lists = append(lists, []label.Relation{relation})
+	}
+	drawn, err := labeller.Draw(ctx, label.Sampling{Limit: r.Examples, Typed: from == typedNegatives, Seed: r.Seed}, lists...)
 	if err != nil {
 		return nil, err
 	}
 	var sets []dataset
-	var drawn [][]supervise.Example
-	for _, relation := range r.Relations {
-		lookup, err := supervise.NewLookup(ctx, r.KB, []supervise.Relation{relation})
-		if err != nil {
-			return nil, err
-		}
-		examples, positives := lookup.Draw(pairs, supervise.Sampling{Limit: r.Examples, Typed: from == typedNegatives, Seed: r.Seed})
-		if positives < minPositives {
-			r.study.Notes = append(r.study.Notes, fmt.Sprintf("%s has %d positive pairs (%s), and needs %d.", relation.Label, positives, sourceNames[from], minPositives))
+	for i, set := range drawn {
+		relation := r.Relations[i]
+		if set.Positives < minPositives {
+			r.study.Notes = append(r.study.Notes, fmt.Sprintf("%s has %d positive pairs (%s), and needs %d.", relation.Label, set.Positives, sourceNames[from], minPositives))
 			r.advance(len(r.setups(from)))
 			continue
 		}
-		sets, drawn = append(sets, dataset{relation, examples, len(pairs), positives}), append(drawn, examples)
+		sets = append(sets, dataset{relation, set.Examples, len(set.Pairs), set.Positives})
 		if from == oneHop {
 			r.study.Relations = append(r.study.Relations, Relation{
-				ID: strings.Clone(relation.ID), Label: strings.Clone(relation.Label), Examples: len(examples), Lookup: timeLookup(lookup, pairs),
+				ID: strings.Clone(relation.ID), Label: strings.Clone(relation.Label), Examples: len(set.Examples), Lookup: timeLookup(set.Lookup, set.Pairs),
 			})
 		}
-	}
-	if err := labeller.Gather(ctx, drawn...); err != nil {
-		return nil, err
 	}
 	return sets, r.record(from, sets)
 }
@@ -84,15 +80,15 @@ func (r *runner) record(from source, sets []dataset) error {
 	return nil
 }
 
-func timeLookup(lookup *supervise.Lookup, pairs []supervise.Pair) Lookup {
+func timeLookup(lookup *label.Lookup, pairs []label.Pair) Lookup {
 	counts := lookup.Counts
 	pairs = pairs[:min(len(pairs), 500_000)]
-	nanos := func(ask func(supervise.Pair)) float64 {
+	nanos := func(ask func(label.Pair)) float64 {
 		return round(1e9*cpuSeconds(func() {
 			for _, p := range pairs {
 				ask(p)
 			}
 		})/float64(len(pairs)), 0)
 	}
-	return Lookup{counts, nanos(func(p supervise.Pair) { lookup.Labels(p) }), nanos(func(p supervise.Pair) { lookup.Stated(p) })}
+	return Lookup{counts, nanos(func(p label.Pair) { lookup.Labels(p) }), nanos(func(p label.Pair) { lookup.Stated(p) })}
 }

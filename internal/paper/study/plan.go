@@ -7,8 +7,8 @@ import (
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/paper/fasttext"
 	"github.com/factmill/factmill/internal/paper/hypenet"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/paper/maxent"
-	"github.com/factmill/factmill/internal/paper/supervise"
 )
 
 // source is a way to get labelled pairs.
@@ -43,7 +43,7 @@ type setup struct {
 	learner learner
 	size    int // Of the training set; 0 for all of it.
 
-	without                                      supervise.Part
+	without                                      label.Part
 	allSupports, sentences, ungrouped, bySubject bool
 }
 
@@ -62,24 +62,24 @@ var tables = []row{
 	{experiment: "models", variant: "hierarchical softmax", setup: setup{learner: fastTextHierarchical}},
 	{experiment: "models", variant: "default settings", setup: setup{learner: fastTextDefaults}},
 	{experiment: "models", variant: "split by subject", setup: setup{bySubject: true}},
-	{experiment: "models", variant: "X/Y only, split by subject", setup: setup{bySubject: true, without: supervise.Paths}},
+	{experiment: "models", variant: "X/Y only, split by subject", setup: setup{bySubject: true, without: label.Paths}},
 	{experiment: "models", variant: "typed negatives", setup: setup{source: typedNegatives}},
 
 	{"grouping", "grouped", setup{}, [3]float64{94.31, 87.63}},
 	{"grouping", "ungrouped", setup{ungrouped: true}, [3]float64{93.85, 85.09}},
 	{"satellites", "satellites", setup{}, [3]float64{94.31, 87.63}},
-	{"satellites", "without satellites", setup{without: supervise.Satellites}, [3]float64{93.69, 84.42}},
+	{"satellites", "without satellites", setup{without: label.Satellites}, [3]float64{93.69, 84.42}},
 	{"supports", "5 supports", setup{}, [3]float64{94.55, 87.56}},
 	{"supports", "all supports", setup{allSupports: true}, [3]float64{94.33, 87.63}},
 
 	{"features", "all features", setup{}, [3]float64{94.55, 87.56}},
-	{"features", "without Brown", setup{without: supervise.Brown}, [3]float64{94.20, 87.51}},
-	{"features", "without lemma", setup{without: supervise.Lemma}, [3]float64{94.17, 86.65}},
-	{"features", "without POS", setup{without: supervise.Tag}, [3]float64{94.15, 87.71}},
-	{"features", "without dep", setup{without: supervise.Dependency}, [3]float64{93.59, 86.53}},
-	{"features", "without X/Y", setup{without: supervise.Entities}, [3]float64{93.63, 86.95}},
-	{"features", "X/Y only", setup{without: supervise.Paths}, [3]float64{91.15, 81.15}},
-	{"features", "full sentence", setup{without: supervise.Entities, sentences: true}, [3]float64{86.70, 87.09}},
+	{"features", "without Brown", setup{without: label.Brown}, [3]float64{94.20, 87.51}},
+	{"features", "without lemma", setup{without: label.Lemma}, [3]float64{94.17, 86.65}},
+	{"features", "without POS", setup{without: label.Tag}, [3]float64{94.15, 87.71}},
+	{"features", "without dep", setup{without: label.Dependency}, [3]float64{93.59, 86.53}},
+	{"features", "without X/Y", setup{without: label.Entities}, [3]float64{93.63, 86.95}},
+	{"features", "X/Y only", setup{without: label.Paths}, [3]float64{91.15, 81.15}},
+	{"features", "full sentence", setup{without: label.Entities, sentences: true}, [3]float64{86.70, 87.09}},
 
 	{experiment: "hops", variant: "one hop"},
 	{experiment: "hops", variant: "two hops", setup: setup{source: twoHops}},

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/testenv"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
 )
@@ -66,7 +66,7 @@ func TestOtherLinks(t *testing.T) {
 	ann, _ := k.Lookup("Ann")
 	for id, want := range map[string]string{"writer": "through a subclass", "singer": "occupation", "cat": ""} {
 		object, _ := k.Lookup(id)
-		if got := otherLinks(k, supervise.PaperRelations(k)[0], supervise.Pair{Subject: ann, Object: object}); got != want {
+		if got := otherLinks(k, label.PaperRelations(k)[0], label.Pair{Subject: ann, Object: object}); got != want {
 			t.Errorf("%s: got %q, want %q", id, got, want)
 		}
 	}

@@ -2,7 +2,7 @@ package study
 
 import (
 	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 )
 
 // PaperExamples is the paper's 50,000 examples for training, 10,000 for validation and 10,000 for testing.
@@ -40,8 +40,8 @@ type encoded struct {
 	parts    []uint8
 }
 
-func (r *runner) encode(s setup, examples []supervise.Example) *encoded {
-	features := supervise.Features{Clusters: r.Clusters, Without: s.without, AllSupports: s.allSupports, Sentences: s.sentences}
+func (r *runner) encode(s setup, examples []label.Example) *encoded {
+	features := label.Features{Clusters: r.Clusters, Without: s.without, AllSupports: s.allSupports, Sentences: s.sentences}
 	out := new(encoded)
 	for i := range examples {
 		e, part := features.Encode(&examples[i]), uint8(i*parts/len(examples))

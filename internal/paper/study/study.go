@@ -15,7 +15,7 @@ import (
 
 	"github.com/factmill/factmill/internal/ml/brown"
 	"github.com/factmill/factmill/internal/paper/hypenet"
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 )
@@ -24,7 +24,7 @@ import (
 type Config struct {
 	KB          *kb.KB
 	Pages       iter.Seq2[*sample.Page, error] // Parsed. It is ranged over many times.
-	Relations   []supervise.Relation
+	Relations   []label.Relation
 	Experiments []string // All if empty.
 	Clusters    *brown.Table
 	Vectors     *hypenet.Vectors // May be nil.
@@ -35,7 +35,7 @@ type Config struct {
 
 	Progress func(done, total int64) // Counts scores.
 	// Labelled, if set, is shown each relation's examples from the one-hop gazetteer. See Split.
-	Labelled func(supervise.Relation, []supervise.Example) error
+	Labelled func(label.Relation, []label.Example) error
 }
 
 // Study is all that a run found: enough to write its files again.
@@ -121,7 +121,7 @@ func Run(ctx context.Context, c Config) (*Study, error) {
 		if len(r.setups(from)) == 0 {
 			continue
 		}
-		sets, err := r.label(ctx, from)
+		sets, err := r.datasets(ctx, from)
 		if err != nil {
 			return nil, err
 		}
@@ -168,7 +168,7 @@ func (r *runner) setups(from source) (setups []setup) {
 }
 
 // paperColumns gives each of the paper's relations its place in row.paper, by id or by label.
-var paperColumns = [3][]string{{"P31", "instance of"}, {"P19", "place of birth"}, {supervise.PartWhole}}
+var paperColumns = [3][]string{{"P31", "instance of"}, {"P19", "place of birth"}, {label.PartWhole}}
 
 func (r *runner) collect() {
 	for _, row := range r.rows {

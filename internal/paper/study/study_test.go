@@ -13,7 +13,7 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/ml/brown"
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/testenv"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
@@ -35,7 +35,7 @@ func run(t *testing.T, threads int, experiments ...string) *Study {
 	must(0, sample.Parsing{Pipeline: nlp.English()}.ParseInto(t.Context(), pages, corpus.Read(t.Context(), []string{"testdata/pages.jsonl"}, corpus.Options{})))
 	defer func() { must(0, k.Close()); must(0, pages.Close()) }() // A study must outlive both.
 	return must(Run(t.Context(), Config{
-		KB: k, Pages: pages.Pages, Relations: must(supervise.FindRelations(k, []string{"place of birth"})), Experiments: experiments,
+		KB: k, Pages: pages.Pages, Relations: must(label.FindRelations(k, []string{"place of birth"})), Experiments: experiments,
 		Clusters: brown.English(), Examples: PaperExamples, Trials: 2, Threads: threads,
 	}))
 }
@@ -103,9 +103,9 @@ func TestEachExampleIsTestedInOneFold(t *testing.T) {
 
 func TestASplitBySubjectKeepsEachSubjectTogether(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
-		var examples []supervise.Example
+		var examples []label.Example
 		for _, subject := range rapid.SliceOfN(rapid.Uint32Max(20), 1, 100).Draw(t, "subjects") {
-			examples = append(examples, supervise.Example{Pair: supervise.Pair{Subject: kb.Entity(subject)}})
+			examples = append(examples, label.Example{Pair: label.Pair{Subject: kb.Entity(subject)}})
 		}
 		r := runner{Config: Config{Clusters: brown.English()}}
 		partOf := map[kb.Entity]uint8{}

@@ -1,4 +1,4 @@
-package supervise
+package label
 
 import (
 	"fmt"
@@ -67,8 +67,8 @@ func TestASentenceIsOneSupport(t *testing.T) {
 	k := openKB(t, statements, names)
 	twice := "York/PROPN/2/nsubj says/VERB/0/root that/SCONJ/6/mark Ann/PROPN/6/nsubj Lee/PROPN/4/flat left/VERB/2/ccomp York/PROPN/6/obj"
 	l := labellerOf(t, k, Options{}, page("Ann Lee", twice))
-	examples, _ := must(NewLookup(t.Context(), k, must(FindRelations(k, []string{"born in"})))).Draw(must(l.Pairs(t.Context(), 1)), Sampling{})
-	must(0, l.Gather(t.Context(), examples))
+	examples, _ := must(newLookup(t.Context(), k, must(FindRelations(k, []string{"born in"})))).draw(must(l.pairs(t.Context(), 1)), Sampling{})
+	must(0, l.gather(t.Context(), examples))
 	e := examples[slices.IndexFunc(examples, func(e Example) bool { return len(e.Labels) > 0 })]
 	if got := e.Supports[0].Marked("<", "[", "]"); len(e.Supports) != 1 || got != "York says that <Ann Lee] left [York]" {
 		t.Errorf("%d supports, the first %q", len(e.Supports), got)

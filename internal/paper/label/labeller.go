@@ -1,9 +1,9 @@
-// Package supervise is the paper's distant supervision. Parsed pages and a knowledge base go in,
+// Package label is the paper's distant supervision. Parsed pages and a knowledge base go in,
 // and pairs of entities come out, each with its labels and the sentences that support it.
 //
 // It reads the pages twice: first for the pairs alone, and then, once those are labelled and
 // sampled, for the supports of the chosen ones. So memory follows the sample, not the corpus.
-package supervise
+package label
 
 import (
 	"cmp"
@@ -75,9 +75,9 @@ func scan[T any](ctx context.Context, l *Labeller, newWorker func(*Matcher) func
 	return nil
 }
 
-// Pairs returns each pair once. Their order is that of a seeded hash, so the first few are a
+// pairs returns each pair once. Their order is that of a seeded hash, so the first few are a
 // random sample, and nearly the same one when the pages change a little.
-func (l *Labeller) Pairs(ctx context.Context, seed uint64) ([]Pair, error) {
+func (l *Labeller) pairs(ctx context.Context, seed uint64) ([]Pair, error) {
 	var keys []uint64
 	distinct := 0
 	compact := func() {
@@ -116,8 +116,8 @@ func scramble(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// Gather gives the examples of each set their supports, in the order of the pages.
-func (l *Labeller) Gather(ctx context.Context, sets ...[]Example) error {
+// gather gives the examples of each set their supports, in the order of the pages.
+func (l *Labeller) gather(ctx context.Context, sets ...[]Example) error {
 	slots := map[Pair]int{}
 	for _, examples := range sets {
 		for i := range examples {

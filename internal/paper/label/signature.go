@@ -1,4 +1,4 @@
-package supervise
+package label
 
 import (
 	"github.com/bits-and-blooms/bitset"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/paper/supervise"
+	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -42,7 +42,7 @@ const samplesOfEachKind = 200
 func drawSamples(k *kb.KB, labeller string, set dataset) (samples []Sample) {
 	type ranked struct {
 		rank string
-		*supervise.Example
+		*label.Example
 	}
 	var order []ranked
 	for i, e := range set.examples {
@@ -57,7 +57,7 @@ func drawSamples(k *kb.KB, labeller string, set dataset) (samples []Sample) {
 			}
 			s := Sample{
 				Labeller: labeller, Relation: strings.Clone(set.relation.ID), Positive: positive, Subject: describe(k, e.Subject), Object: describe(k, e.Object),
-				Sentence: supervise.Features{}.Supports(e.Example)[0].Marked(openX, openY, closeMention),
+				Sentence: label.Features{}.Supports(e.Example)[0].Marked(openX, openY, closeMention),
 			}
 			if s.ID = "r" + digest(s.Labeller, s.Relation, e.rank, s.Sentence)[:10]; !positive { // The letter keeps it text in a spreadsheet.
 				s.InKB = otherLinks(k, set.relation, e.Pair)
@@ -74,7 +74,7 @@ func digest(fields ...string) string {
 
 // describe names an entity so that it can be told from its namesakes.
 func describe(k *kb.KB, e kb.Entity) string {
-	name := supervise.Name(k, e)
+	name := label.Name(k, e)
 	if title := k.Title(e); title != "" && !strings.EqualFold(title, name) {
 		return name + " [" + title + "]"
 	}
@@ -82,7 +82,7 @@ func describe(k *kb.KB, e kb.Entity) string {
 }
 
 // otherLinks names the properties from the subject to the object and, for instance-of, a chain of subclasses.
-func otherLinks(k *kb.KB, relation supervise.Relation, p supervise.Pair) string {
+func otherLinks(k *kb.KB, relation label.Relation, p label.Pair) string {
 	var links []string
 	instanceOf, _ := k.InstanceOf()
 	subclassOf, _ := k.SubclassOf()

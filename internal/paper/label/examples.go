@@ -1,7 +1,8 @@
-package supervise
+package label
 
 import (
 	"cmp"
+	"context"
 	"math/rand/v2"
 	"strings"
 
@@ -16,7 +17,7 @@ type Example struct {
 	Pair
 	SubjectLabel, ObjectLabel string
 	Labels                    []int32
-	Supports                  []Support // Gather fills them.
+	Supports                  []Support // In the order of the pages.
 }
 
 // Sampling says how to draw examples.
@@ -26,9 +27,36 @@ type Sampling struct {
 	Seed  uint64
 }
 
-// Draw returns the first positives among the pairs, and four negatives for each if there are so many,
+// Set is the examples of some relations.
+type Set struct {
+	Examples  []Example
+	Pairs     []Pair // All that the labeller found,
+	Positives int    // and how many of those have one of the relations.
+	Lookup    *Lookup
+}
+
+// Draw labels the pages' pairs once for each list of relations, and samples the examples of each.
+func (l *Labeller) Draw(ctx context.Context, s Sampling, lists ...[]Relation) ([]Set, error) {
+	pairs, err := l.pairs(ctx, s.Seed)
+	if err != nil {
+		return nil, err
+	}
+	var sets []Set
+	var drawn [][]Example
+	for _, relations := range lists {
+		lookup, err := newLookup(ctx, l.k, relations)
+		if err != nil {
+			return nil, err
+		}
+		examples, positives := lookup.draw(pairs, s)
+		sets, drawn = append(sets, Set{examples, pairs, positives, lookup}), append(drawn, examples)
+	}
+	return sets, l.gather(ctx, drawn...)
+}
+
+// draw returns the first positives among the pairs, and four negatives for each if there are so many,
 // in a random order. It also returns how many positives there were.
-func (l *Lookup) Draw(pairs []Pair, s Sampling) (examples []Example, positives int) {
+func (l *Lookup) draw(pairs []Pair, s Sampling) (examples []Example, positives int) {
 	add := func(p Pair, labels []int32) {
 		examples = append(examples, Example{Pair: p, SubjectLabel: Name(l.k, p.Subject), ObjectLabel: Name(l.k, p.Object), Labels: labels})
 	}

@@ -1,4 +1,4 @@
-package supervise
+package label
 
 import (
 	"context"
@@ -32,8 +32,8 @@ type LookupCounts struct {
 	FilterBytes int `json:"filter_bytes"`
 }
 
-// NewLookup indexes the statements of some relations. Labels are places in that list.
-func NewLookup(ctx context.Context, k *kb.KB, relations []Relation) (*Lookup, error) {
+// newLookup indexes the statements of some relations. Labels are places in that list.
+func newLookup(ctx context.Context, k *kb.KB, relations []Relation) (*Lookup, error) {
 	l := &Lookup{k: k, forward: make([][]int32, k.Properties()), inverted: make([][]int32, k.Properties()), signatures: newSignatures(k)}
 	statements := 1
 	for label, r := range relations {

@@ -1,4 +1,4 @@
-package supervise
+package label
 
 import (
 	"fmt"
@@ -29,7 +29,7 @@ func towns(t testing.TB) (*kb.KB, []Pair) {
 func TestLookupAgreesWithTheKB(t *testing.T) {
 	k, pairs := towns(t)
 	relations := must(FindRelations(k, []string{"Place of birth", "part", "place of birth"}))
-	lookup := must(NewLookup(t.Context(), k, relations))
+	lookup := must(newLookup(t.Context(), k, relations))
 	for _, p := range pairs {
 		var want []int32
 		if k.Has(p.Subject, relations[0].Properties[0], p.Object) {
@@ -49,8 +49,8 @@ func TestLookupAgreesWithTheKB(t *testing.T) {
 
 func TestDraw(t *testing.T) {
 	k, pairs := towns(t)
-	lookup := must(NewLookup(t.Context(), k, must(FindRelations(k, []string{"place of birth"}))))
-	examples, found := lookup.Draw(pairs, Sampling{Limit: 100, Typed: true})
+	lookup := must(newLookup(t.Context(), k, must(FindRelations(k, []string{"place of birth"}))))
+	examples, found := lookup.draw(pairs, Sampling{Limit: 100, Typed: true})
 	positives := 0
 	for _, e := range examples {
 		if positives += len(e.Labels); k.ID(e.Subject)[0] != 'p' || k.ID(e.Object)[0] != 't' || lookup.Stated(e.Pair) != (len(e.Labels) > 0) {
@@ -77,7 +77,7 @@ func TestPaperRelations(t *testing.T) {
 
 func BenchmarkLookup(b *testing.B) {
 	k, pairs := towns(b)
-	lookup := must(NewLookup(b.Context(), k, AllRelations(k)))
+	lookup := must(newLookup(b.Context(), k, AllRelations(k)))
 	for i := 0; b.Loop(); i++ {
 		lookup.Labels(pairs[i%len(pairs)])
 	}

@@ -1,4 +1,4 @@
-package supervise
+package label
 
 import (
 	"slices"
@@ -68,7 +68,7 @@ func labellerOf(t *testing.T, k *kb.KB, o Options, docs ...corpus.Document) *Lab
 func pairsOf(t *testing.T, k *kb.KB, l *Labeller) string {
 	t.Helper()
 	var ids []string
-	for _, p := range must(l.Pairs(t.Context(), 1)) {
+	for _, p := range must(l.pairs(t.Context(), 1)) {
 		if k.ID(p.Subject) < k.ID(p.Object) {
 			ids = append(ids, k.ID(p.Subject)+"-"+k.ID(p.Object))
 		}

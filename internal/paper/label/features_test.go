@@ -1,4 +1,4 @@
-package supervise
+package label
 
 import (
 	"slices"
@@ -23,7 +23,7 @@ func carrieFisher(t *testing.T) (*Example, *brown.Table) {
 	subject, _ := k.Lookup("Q1")
 	object, _ := k.Lookup("Q2")
 	examples := []Example{{Pair: Pair{subject, object}, SubjectLabel: Name(k, subject), ObjectLabel: Name(k, object)}}
-	must(0, labeller.Gather(t.Context(), examples))
+	must(0, labeller.gather(t.Context(), examples))
 	paths := testenv.File(t, "paths", "011101 Carrie\n001110 Star\n001101 star\n11010 in\n11011 for\n00101 film\n11110 become\n111110 know\n111111 play\n")
 	return &examples[0], must(brown.Load(paths))
 }
