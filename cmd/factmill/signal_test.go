@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/factmill/factmill/internal/testenv"
 )
 
 // stopped runs factmill in dir on an input that never ends, and signals it once a file matches the pattern.
@@ -83,5 +85,32 @@ func TestAKilledRunResumesToTheSameBytes(t *testing.T) {
 	}
 	if after, err := os.Stat(first); err != nil || !os.SameFile(before, after) {
 		t.Errorf("the checkpoint was not reused: %v", err)
+	}
+}
+
+func TestTheNextRunRemovesWhatAKilledOneLeft(t *testing.T) {
+	dir := t.TempDir()
+	stopped(t, dir, "Ann", "*.partial", os.Kill, "text", "-o", "out", "-")
+	cmd := exec.CommandContext(t.Context(), "factmill", "text", "-o", "out", "-")
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader("Ann runs.")
+	if err := cmd.Run(); err != nil || len(matching(t, dir, "*.partial")) > 0 {
+		t.Errorf("got error %v, and %q", err, matching(t, dir, "*"))
+	}
+}
+
+func TestAFileOnStandardInputIsNotReplaced(t *testing.T) {
+	const page = `{"text": "Ann Lee was born in Paris."}`
+	path := testenv.File(t, "pages.jsonl", page)
+	for _, args := range [][]string{{"extract", "-"}, {"map"}} {
+		file, err := os.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cmd := exec.CommandContext(t.Context(), "factmill", append(args, "-o", path)...)
+		cmd.Stdin = file
+		said, _ := cmd.CombinedOutput()
+		if after, _ := os.ReadFile(path); file.Close() != nil || string(after) != page || !bytes.Contains(said, []byte("is an input too")) {
+			t.Errorf("%s said %q, and left %q", args[0], said, after)
+		}
 	}
 }

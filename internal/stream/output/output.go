@@ -4,7 +4,6 @@ package output
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -18,7 +17,7 @@ import (
 )
 
 // Write calls write with a buffered writer for path, or for stdout when path is "" or "-".
-// A name that ends in .gz or .zst is compressed.
+// A name that ends in .gz or .zst is compressed. What a killed run wrote of the same file is removed.
 func Write(path string, stdout io.Writer, write func(io.Writer) error) error {
 	if path == "" || path == "-" {
 		return buffered(stdout, write)
@@ -42,30 +41,13 @@ func Write(path string, stdout io.Writer, write func(io.Writer) error) error {
 	if err == nil {
 		mode = old.Mode().Perm()
 	}
-	return replace(path, mode, write)
+	RemoveAbandoned(filepath.Dir(path), filepath.Base(path)+".")
+	return Replace(path, mode, write)
 }
 
 func isOpen(file *os.File, target fs.FileInfo) bool {
 	info, err := file.Stat()
 	return err == nil && os.SameFile(info, target)
-}
-
-func replace(path string, mode fs.FileMode, write func(io.Writer) error) error {
-	partial := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".partial")
-	file, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	if err = compressed(path, file, write); err == nil {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(partial, path)
-	}
-	if err != nil {
-		_ = os.Remove(partial) // The first error is the one to report.
-	}
-	return err
 }
 
 func compressed(path string, w io.Writer, write func(io.Writer) error) error {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/factmill/factmill/internal/stream/input"
@@ -50,5 +51,22 @@ func TestStandardOutputUnderAnotherNameIsAddedTo(t *testing.T) {
 	err = errors.Join(text("first ", nil)(stdout), Write(stdout.Name(), stdout, text("second", nil)), stdout.Close())
 	if got, _ := os.ReadFile(stdout.Name()); err != nil || string(got) != "first second" {
 		t.Errorf("got %q and %v", got, err)
+	}
+}
+
+func TestOnlyAKilledRunsPartialFileIsRemoved(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "out")
+	for _, name := range []string{".out.ABCD2345.partial", ".out.mine.partial", ".other.ABCD2345.partial"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// The outer run is live while the inner one looks for files to remove, and needs its own at the end.
+	err := Write(path, nil, func(io.Writer) error { return Write(path, nil, func(io.Writer) error { return nil }) })
+	left, _ := filepath.Glob(filepath.Join(dir, "*"))
+	want := []string{filepath.Join(dir, ".other.ABCD2345.partial"), filepath.Join(dir, ".out.mine.partial"), path}
+	if err != nil || !slices.Equal(left, want) {
+		t.Errorf("got %q and error %v, want %q", left, err, want)
 	}
 }
