@@ -14,12 +14,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/factmill/factmill/internal/stream/output"
 )
 
 const extension = ".checkpoint"
+
+// lifetime is how long a checkpoint outlasts its last use. One that a run has no use for may be another job's.
+const lifetime = 14 * 24 * time.Hour
 
 var executable = os.Executable
 
@@ -27,7 +30,7 @@ var executable = os.Executable
 type Store struct {
 	dir     string
 	program string
-	used    sync.Map // Of file names.
+	opened  time.Time
 }
 
 // Open returns the store in dir, or nil if dir is empty.
@@ -40,7 +43,7 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir}
+	s := &Store{dir: dir, opened: time.Now()}
 	if s.program, err = Digest(func(w io.Writer) error { return CopyFile(w, program) }); err != nil {
 		return nil, err
 	}
@@ -77,9 +80,8 @@ func (s *Store) Do(stage string, inputs func(io.Writer) error, compute func() ([
 	if err != nil {
 		return nil, err
 	}
-	name := stage + "-" + key + extension
-	s.used.Store(name, true)
-	path := filepath.Join(s.dir, name)
+	path := filepath.Join(s.dir, stage+"-"+key+extension)
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // If it is there, this tells Sweep that it is in use.
 	if data, err := os.ReadFile(path); err == nil && len(data) >= 4 {
 		if end := len(data) - 4; binary.LittleEndian.Uint32(data[end:]) == crc32.ChecksumIEEE(data[:end]) {
 			return data[:end], nil
@@ -89,7 +91,7 @@ func (s *Store) Do(stage string, inputs func(io.Writer) error, compute func() ([
 	if err != nil {
 		return nil, err
 	}
-	err = output.Write(path, nil, func(w io.Writer) error {
+	err = output.Replace(path, 0o666, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return errors.Join(err, binary.Write(w, binary.LittleEndian, crc32.ChecksumIEEE(data)))
 	})
@@ -99,18 +101,20 @@ func (s *Store) Do(stage string, inputs func(io.Writer) error, compute func() ([
 	return data, nil
 }
 
-// Sweep removes the checkpoints of the given stages that this run did not use, and any that a killed run left half written.
+// Sweep removes the checkpoints of the given stages that have outlived their use, and any that a killed run left half written.
 func (s *Store) Sweep(stages ...string) error {
 	if s == nil {
 		return nil
 	}
 	entries, err := os.ReadDir(s.dir)
-	for _, entry := range entries {
-		name := entry.Name()
-		_, used := s.used.Load(name)
-		for _, stage := range stages {
-			if !used && strings.HasPrefix(strings.TrimPrefix(name, "."), stage+"-") && strings.Contains(name, extension) {
-				err = errors.Join(err, os.Remove(filepath.Join(s.dir, name)))
+	for _, stage := range stages {
+		output.RemoveAbandoned(s.dir, stage+"-")
+		for _, entry := range entries {
+			if !strings.HasPrefix(entry.Name(), stage+"-") || filepath.Ext(entry.Name()) != extension {
+				continue
+			}
+			if info, err := entry.Info(); err == nil && s.opened.Sub(info.ModTime()) > lifetime {
+				_ = os.Remove(filepath.Join(s.dir, entry.Name())) // Another run may have been first.
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/factmill/factmill/internal/testenv"
 )
@@ -116,11 +117,29 @@ func TestSweepRemovesOnlyStaleCheckpointsOfItsStages(t *testing.T) {
 	write("map-of-europe.txt")
 	want := files(t, dir)
 	computes(t, earlier, "map", "stale")
+	for _, name := range files(t, dir) {
+		if err := os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-lifetime-time.Hour)); err != nil {
+			t.Fatal(err)
+		}
+	}
 	write(".map-" + strings.Repeat("0", 32) + extension + ".ABCDEFGH.partial")
 
 	s := open(t, dir, "v1")
 	computes(t, s, "map", "used")
 	if err := s.Sweep("map"); err != nil || !slices.Equal(files(t, dir), want) {
 		t.Errorf("got %v and error %v, want %v", files(t, dir), err, want)
+	}
+}
+
+func TestJobsThatShareAFolderKeepEachOthersCheckpoints(t *testing.T) {
+	dir := t.TempDir()
+	for i, job := range []string{"a", "b", "a", "b"} {
+		s := open(t, dir, "v1")
+		if computed := computes(t, s, "map", job); computed != (i < 2) {
+			t.Errorf("run %d: computed is %v", i, computed)
+		}
+		if err := s.Sweep("map"); err != nil {
+			t.Fatal(err)
+		}
 	}
 }
