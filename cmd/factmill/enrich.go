@@ -40,9 +40,14 @@ func (c *enrichCmd) Run(s *session) error {
 		var model *factmill.Model
 		tally := newTally(c.newFacts())
 		err := c.write(s, tally, func() (facts factStream, err error) {
-			model, facts, err = factmill.Enrich(s.ctx, tally.pagesOf(c.documentsAndRedirects(s, "reading")), config, &tally.filter)
-			if err == nil && c.SaveModel != "" {
-				err = saveModel(s, c.SaveModel, func() (*factmill.Model, error) { return model, nil })
+			enrich := func() (_ *factmill.Model, err error) {
+				model, facts, err = factmill.Enrich(s.ctx, tally.pagesOf(c.documentsAndRedirects(s, "reading")), config, &tally.filter)
+				return model, err
+			}
+			if c.SaveModel == "" {
+				_, err = enrich()
+			} else {
+				err = saveModel(s, c.SaveModel, enrich)
 			}
 			return facts, err
 		})

@@ -1,5 +1,5 @@
 // Command factmill reads text and returns facts for a knowledge base.
-// This package holds flags and printing only, one file a command.
+// This package holds flags and printing only.
 package main
 
 import (
@@ -18,6 +18,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/factmill/factmill/internal/stream/output"
 	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
@@ -45,8 +46,17 @@ type command struct {
 
 var commands []command
 
-// helpOrder lists the commands that most users want; the rest follow by file name.
-var helpOrder = []string{"extract", "enrich", "train", "eval", "serve", "export", "kb"}
+// helpGroups orders the help. A command that it does not name is listed before them.
+var helpGroups = []struct {
+	title string
+	names []string
+}{
+	{"Find and use facts:", []string{"extract", "enrich", "serve", "export"}},
+	{"Train and score:", []string{"train", "eval", "hide", "label", "model"}},
+	{"Inspect the input:", []string{"kb", "text", "parse"}},
+	{"Run on Spark:", []string{"map", "reduce", "sample"}},
+	{"Research and other languages:", []string{"study", "parser", "clusters"}},
+}
 
 func addCommand(name, help string, flags any) {
 	commands = append(commands, command{name, help, flags})
@@ -74,7 +84,7 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 	s := &session{ctx: ctx, stdout: os.Stdout, stderr: os.Stderr, threads: parallel.Threads(flags.Threads), quiet: flags.Quiet}
 	runtime.GOMAXPROCS(s.threads)
-	switch err := profiled(flags.CPUProfile, func() error { return runCommand(parsed, s) }); {
+	switch err := runCommand(parsed, s, flags.CPUProfile); {
 	case err == nil:
 		return 0
 	case ctx.Err() != nil:
@@ -86,16 +96,26 @@ func run(args []string) int {
 	}
 }
 
-func runCommand(parsed *kong.Context, s *session) error {
-	if err := protectInputs(parsed); err != nil {
+func runCommand(parsed *kong.Context, s *session, profile string) error {
+	if err := protectFiles(parsed); err != nil {
 		return err
 	}
-	if s.workDir = cmp.Or(valuesOf(parsed, "work")...); s.workDir != "" {
+	s.workDir = cmp.Or(valuesOf(parsed, func(v *kong.Value) bool { return v.Name == "work" })...)
+	if s.workDir != "" {
 		if err := os.MkdirAll(s.workDir, 0o777); err != nil {
 			return err
 		}
 	}
-	return parsed.Run(s)
+	if profile == "" {
+		return parsed.Run(s)
+	}
+	return output.Write(profile, s.stdout, func(w io.Writer) error {
+		if err := pprof.StartCPUProfile(w); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+		return parsed.Run(s)
+	})
 }
 
 func parserOptions() []kong.Option {
@@ -109,27 +129,18 @@ func parserOptions() []kong.Option {
 		kong.Vars{"version": "factmill " + version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 	}
-	rank := func(c command) uint8 { return uint8(slices.Index(helpOrder, c.name)) } // Unlisted ones wrap round to last.
-	slices.SortStableFunc(commands, func(a, b command) int { return int(rank(a)) - int(rank(b)) })
+	group, rank := map[string]string{}, map[string]int{}
+	for _, g := range helpGroups {
+		for _, name := range g.names {
+			group[name] = g.title
+			rank[name] = len(group)
+		}
+	}
+	slices.SortStableFunc(commands, func(a, b command) int { return rank[a.name] - rank[b.name] })
 	for _, c := range commands {
-		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.flags))
+		options = append(options, kong.DynamicCommand(c.name, c.help, group[c.name], c.flags))
 	}
 	return options
-}
-
-func profiled(path string, do func() error) error {
-	if path == "" {
-		return do()
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	if err = pprof.StartCPUProfile(file); err == nil {
-		err = do()
-		pprof.StopCPUProfile()
-	}
-	return errors.Join(err, file.Close())
 }
 
 // notef prints a line of the summary, or a remark, on standard error.

@@ -2,9 +2,11 @@ package main
 
 import (
 	"path/filepath"
+	"regexp"
 	"testing"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -28,5 +30,18 @@ func TestProgressGivesRateAndTimeLeft(t *testing.T) {
 	p := progressBar{stage: "reading", unit: "bytes", done: 25e6, total: 100e6}
 	if got, want := p.line(10*time.Second), "reading: 25.0 MB, 2.5 MB/s, 25%, 30s left"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestEveryFlagThatNamesAFileToWriteIsGuarded(t *testing.T) {
+	writes := regexp.MustCompile(`^(Also w|W)rite\b`)
+	err := kong.Visit(kong.Must(&globalFlags{}, parserOptions()...).Model, func(node kong.Visitable, next kong.Next) error {
+		if f, ok := node.(*kong.Flag); ok && f.PlaceHolder == "FILE" && writes.MatchString(f.Help) && !isOutput(f.Value) {
+			t.Errorf("add --%s to outputFlags", f.Name)
+		}
+		return next(nil)
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }

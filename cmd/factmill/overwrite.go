@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/alecthomas/kong"
@@ -10,41 +12,69 @@ import (
 	"github.com/factmill/factmill/internal/stream/input"
 )
 
-// The flags and arguments, of any command, that name files to write and files to read.
+// Every other flag or argument is taken to name inputs, so that a new one is protected by default.
 var (
-	outputFlags = []string{"output", "save-model", "plot"}
-	inputFlags  = []string{
-		"docs", "lines", "facts", "kb", "model", "parser", "gold", "weak-gold", "hidden", "reviews", "titles", "clusters", "vectors", "treebanks",
-	}
+	outputFlags = []string{"output", "save-model", "plot", "cpu-profile"}
+	// The last is the sources of kb build, which checks them itself: a KB may be joined with more in place.
+	notInputs = []string{"work", "format", "property", "category", "experiment", "file"}
 )
 
-// valuesOf returns what the command line gave the flags and arguments with these names.
-func valuesOf(parsed *kong.Context, names ...string) (given []string) {
+// valuesOf returns the text that the command line gave the chosen flags and arguments.
+func valuesOf(parsed *kong.Context, chosen func(*kong.Value) bool) (given []string) {
 	values := slices.Clone(parsed.Selected().Positional)
 	for _, flag := range parsed.Flags() {
 		values = append(values, flag.Value)
 	}
 	for _, v := range values {
-		if !slices.Contains(names, v.Name) {
+		if !chosen(v) || v.Target.IsZero() {
 			continue
 		}
-		switch value := v.Target.Interface().(type) {
-		case string:
-			given = append(given, value)
-		case []string:
-			given = append(given, value...)
+		target := reflect.Indirect(v.Target)
+		if target.Kind() == reflect.String {
+			given = append(given, target.String())
+		} else if list, ok := target.Interface().([]string); ok {
+			given = append(given, list...)
 		}
 	}
 	return given
 }
 
-func protectInputs(parsed *kong.Context) error {
-	for _, out := range valuesOf(parsed, outputFlags...) {
-		if err := refuseOverwrite(out, valuesOf(parsed, inputFlags...)...); err != nil {
+func isOutput(v *kong.Value) bool { return slices.Contains(outputFlags, v.Name) }
+
+func isInput(v *kong.Value) bool {
+	return !isOutput(v) && v.Enum == "" && !slices.Contains(notInputs, v.Name)
+}
+
+// protectFiles refuses an output that would replace an input or another output.
+func protectFiles(parsed *kong.Context) error {
+	// A command may read standard input without being told to.
+	outputs, inputs := valuesOf(parsed, isOutput), append(valuesOf(parsed, isInput), input.Stdin)
+	for i, out := range outputs {
+		if slices.ContainsFunc(outputs[:i], func(other string) bool { return sameDestination(out, other) }) {
+			return fmt.Errorf("%s is named for two outputs, and one would be lost; give each its own file", out)
+		}
+		if err := refuseOverwrite(out, inputs...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// sameDestination reports whether two paths lead to one file, which need not exist yet. A device can take both.
+func sameDestination(a, b string) bool {
+	if target, err := os.Stat(a); err == nil {
+		return target.Mode().IsRegular() && isFile(b, target)
+	}
+	folder, err := os.Stat(filepath.Dir(a))
+	return err == nil && isFile(filepath.Dir(b), folder) && filepath.Base(a) == filepath.Base(b)
+}
+
+func isFile(path string, target os.FileInfo) bool {
+	info, err := os.Stat(path)
+	if path == input.Stdin {
+		info, err = os.Stdin.Stat()
+	}
+	return err == nil && os.SameFile(info, target)
 }
 
 // refuseOverwrite keeps a slip of the hand from replacing an input, or a file in a folder of inputs, with the output.
@@ -56,16 +86,12 @@ func refuseOverwrite(out string, inputs ...string) error {
 	for _, path := range inputs {
 		files, _ := input.List([]string{path}) // The command reports a path that is missing.
 		for _, f := range files {
-			if f.Size != target.Size() {
-				continue
-			}
-			if source, err := os.Stat(f.Path); err != nil || !os.SameFile(source, target) {
-				continue
-			}
-			if f.InFolder {
+			switch {
+			case !f.InFolder && isFile(f.Path, target):
+				return fmt.Errorf("%s is an input too, and would be lost; write to another file", out)
+			case f.Size == target.Size() && isFile(f.Path, target):
 				return fmt.Errorf("%s is an input too, because it is in the folder %s; write outside that folder, or remove the file", out, path)
 			}
-			return fmt.Errorf("%s is an input too, and would be lost; write to another file", out)
 		}
 	}
 	return nil

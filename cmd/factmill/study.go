@@ -55,6 +55,11 @@ func (c *studyCmd) Validate() error {
 }
 
 func (c *studyCmd) Run(s *session) (err error) {
+	for _, name := range study.Files {
+		if err := refuseOverwrite(filepath.Join(c.Output, name), slices.Concat(c.Docs, c.KB)...); err != nil {
+			return err
+		}
+	}
 	var marks study.Marks
 	if c.Marks != "" {
 		if marks, err = study.ReadMarks(c.Marks); err != nil {

@@ -15,16 +15,21 @@ import (
 )
 
 const (
-	version   = 1
-	stateFile = "study.json"
+	version     = 1
+	stateFile   = "study.json"
+	resultsFile = "results.jsonl"
+	reportFile  = "report.html"
 )
+
+// Files are the names that Save writes.
+var Files = []string{stateFile, resultsFile, reportFile}
 
 // Save writes report.html, results.jsonl, and the study.json that Load reads.
 func (s *Study) Save(dir string) error {
 	return errors.Join(
 		output.Write(filepath.Join(dir, stateFile), nil, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) }),
-		output.Write(filepath.Join(dir, "results.jsonl"), nil, s.writeResults),
-		output.Write(filepath.Join(dir, "report.html"), nil, s.writeReport),
+		output.Write(filepath.Join(dir, resultsFile), nil, s.writeResults),
+		output.Write(filepath.Join(dir, reportFile), nil, s.writeReport),
 	)
 }
 
