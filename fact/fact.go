@@ -50,6 +50,8 @@ type Fact struct {
 	ObjectType    Type   `json:"object_type"`
 	ObjectKey     string `json:"object_key,omitempty"`  // Names an unlinked object, the same in every run.
 	Approximate   bool   `json:"approximate,omitempty"` // The text hedges the date: "around 1850".
+	// OtherForm says that the KB has the fact in reverse, with a narrower class, or with its date at another precision.
+	OtherForm bool `json:"other_form,omitempty"`
 
 	Confidence float64    `json:"confidence"` // The probability that the fact is right.
 	Status     Status     `json:"status"`

@@ -48,6 +48,7 @@ func (b *builder) write(ctx context.Context, w *writer) error {
 	steps := []func() error{
 		func() error { return writeText(ctx, w, r.names) },
 		func() error { return writeDates(ctx, w, r.dates) },
+		func() error { return writeVague(ctx, w, r.vague) },
 		func() error { return writeStatements(ctx, w, deprecatedSection, r.deprecated, nil) },
 		func() error { return writeStatements(ctx, w, outSection, r.out, in) },
 		func() error { return writeStatements(ctx, w, inSection, in, nil) },
@@ -101,7 +102,8 @@ func writeStatements(ctx context.Context, w *writer, s section, statements, reve
 	return eachDistinct(ctx, statements, len(item), func(record []byte) error {
 		from, p, to := binary.BigEndian.Uint32(record), binary.BigEndian.Uint32(record[4:]), binary.BigEndian.Uint32(record[8:])
 		binary.LittleEndian.PutUint64(item[:], uint64(to)<<32|uint64(p))
-		if l.add(int(from), item[:8]); reversed == nil {
+		l.add(int(from), item[:8])
+		if reversed == nil {
 			return w.err
 		}
 		binary.BigEndian.PutUint64(item[:], uint64(to)<<32|uint64(p))
@@ -124,6 +126,19 @@ func writeDates(ctx context.Context, w *writer, dates *spill.Sorter) error {
 	})
 }
 
+func writeVague(ctx context.Context, w *writer, statements *spill.Sorter) error {
+	var item [unsafe.Sizeof(vagueStatement{})]byte
+	l := w.list(vagueSection, int(w.header.Entities), uint64(len(item)))
+	defer l.finish()
+	return eachDistinct(ctx, statements, 4+len(item), func(record []byte) error {
+		for at := 0; at < len(item); at += 4 {
+			binary.LittleEndian.PutUint32(item[at:], binary.BigEndian.Uint32(record[4+at:]))
+		}
+		l.add(int(binary.BigEndian.Uint32(record)), item[:])
+		return w.err
+	})
+}
+
 func writeText(ctx context.Context, w *writer, sorted *spill.Sorter) error {
 	l := w.list(textSection, int(w.header.Entities+w.header.Properties), 1)
 	defer l.finish()
@@ -141,7 +156,8 @@ func writeText(ctx context.Context, w *writer, sorted *spill.Sorter) error {
 		if err != nil {
 			return err
 		}
-		if next := int(binary.BigEndian.Uint32(record)); next != row {
+		next := int(binary.BigEndian.Uint32(record))
+		if next != row {
 			endRow()
 			row = next
 		}
@@ -164,12 +180,13 @@ type nameSet struct {
 }
 
 func (n *nameSet) add(kind kbsource.Kind, name []byte) {
+	isLabel := kind == kbsource.Label || kind == kbsource.FallbackLabel
 	switch {
-	case kind < kbsource.Title && len(n.label) == 0:
+	case isLabel && len(n.label) == 0:
 		n.label, n.labelKind = append(n.label, name...), kind
 	case kind == kbsource.Title && len(n.title) == 0:
 		n.title = append(n.title, name...)
-	case kind < kbsource.Title && kind != n.labelKind, kind == kbsource.Title && bytes.Equal(name, n.title):
+	case isLabel && kind != n.labelKind, kind == kbsource.Title && bytes.Equal(name, n.title):
 	case !bytes.Equal(name, n.label):
 		n.aliases = append(n.aliases, string(name))
 	}

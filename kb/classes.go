@@ -57,9 +57,9 @@ func (s *survey) shapedLikeInstanceOf(subclassOf Property) Property {
 	}
 	objects, classed := 0, 0
 	for e := range Entity(s.k.Entities()) {
-		if in := s.k.In(e); len(in) > 0 && len(withProperty(in, best)) == 0 {
+		if in := s.k.In(e); len(in) > 0 && len(WithProperty(in, best)) == 0 {
 			objects++
-			classed += min(len(withProperty(s.k.Out(e), best)), 1)
+			classed += min(len(WithProperty(s.k.Out(e), best)), 1)
 		}
 	}
 	if atLeast(classed, objects) < minClassedObjects {
@@ -71,7 +71,7 @@ func (s *survey) shapedLikeInstanceOf(subclassOf Property) Property {
 // shapedLikeSubclassOf returns the property that most often leads from one class to another, and
 // seldom back.
 func (s *survey) shapedLikeSubclassOf(instanceOf Property) Property {
-	isClass := func(e Entity) bool { return len(withProperty(s.k.In(e), instanceOf)) > 0 }
+	isClass := func(e Entity) bool { return len(WithProperty(s.k.In(e), instanceOf)) > 0 }
 	between := make([]int, len(s.usages))
 	for e := range Entity(s.k.Entities()) {
 		if !isClass(e) {

@@ -70,10 +70,12 @@ type builder struct {
 	ids        *spill.Sorter // id, 0, marks, number among all segments' ids
 	records    int64
 
-	propertyByID map[string]*property
-	properties   []*property
-	nameTables   [][]string // the ids of each small source that holds only names
-	absent       map[string]bool
+	propertyByID    map[string]*property // under each of its spellings
+	propertyByWords map[string]*property
+	properties      []*property
+	nameTables      [][]string // the ids of each small source that holds only names
+	absent          map[string]bool
+	redirects       map[string]string
 }
 
 func newBuilder(opts Options, source kbsource.Options, sourceSize int64) *builder {
@@ -81,7 +83,7 @@ func newBuilder(opts Options, source kbsource.Options, sourceSize int64) *builde
 		opts: opts, source: source, sourceSize: sourceSize, dictionary: newDictionary(),
 		sortMemory:   int(min(max(sourceSize/8, int64(minSortMemory)), int64(maxSortMemory))),
 		segments:     []segment{{tape: spill.NewTape(opts.TempDir)}},
-		propertyByID: map[string]*property{}, absent: map[string]bool{},
+		propertyByID: map[string]*property{}, propertyByWords: map[string]*property{}, absent: map[string]bool{}, redirects: map[string]string{},
 	}
 	b.ids = b.newSorter()
 	return b
@@ -120,8 +122,8 @@ func (b *builder) addSource(read func(kbsource.Emit) error) error {
 				b.dictionary.warm(records[i:min(i+warmBatch, len(records))])
 			}
 			r := &records[i]
-			if onlyNames = onlyNames && r.Kind <= kbsource.Mention && len(named) <= maxPropertyTable; onlyNames &&
-				(len(named) == 0 || named[len(named)-1] != r.Subject) {
+			onlyNames = onlyNames && r.Kind.OnlyNames() && len(named) <= maxPropertyTable
+			if onlyNames && (len(named) == 0 || named[len(named)-1] != r.Subject) {
 				named = append(named, strings.Clone(r.Subject))
 			}
 			if err := b.add(r); err != nil {
@@ -144,13 +146,24 @@ func (b *builder) addSource(read func(kbsource.Emit) error) error {
 	return err
 }
 
+// property takes "Born in" and "BORN_IN" for one. Of its spellings the last in order stays, whatever the order of the sources.
 func (b *builder) property(id string) *property {
-	p := b.propertyByID[id]
-	if p == nil {
-		p = &property{id: strings.Clone(id), met: uint32(len(b.properties))}
-		b.propertyByID[p.id] = p
-		b.properties = append(b.properties, p)
+	if p, ok := b.propertyByID[id]; ok {
+		return p
 	}
+	id = strings.Clone(id)
+	words := id
+	if !isCode(id) && !strings.ContainsAny(id, ":/") { // in an IRI or a code, case counts
+		words = strings.ToLower(strings.ReplaceAll(id, "_", " "))
+	}
+	p := b.propertyByWords[words]
+	if p == nil {
+		p = &property{met: uint32(len(b.properties))}
+		b.propertyByWords[words], b.properties = p, append(b.properties, p)
+	} else {
+		b.opts.Warn(fmt.Errorf("the properties %q and %q are read as one", p.id, id))
+	}
+	p.id, b.propertyByID[id] = max(p.id, id), p
 	return p
 }
 
@@ -168,7 +181,7 @@ func (b *builder) start(r *kbsource.Record, entity, property uint32) []byte {
 
 func (b *builder) add(r *kbsource.Record) error {
 	switch r.Kind {
-	case kbsource.Fact, kbsource.DatedFact, kbsource.DoubtfulFact:
+	case kbsource.Fact, kbsource.DatedFact, kbsource.DoubtfulFact, kbsource.VagueFact:
 		b.record = b.encodeStatement(r)
 	case kbsource.Label, kbsource.FallbackLabel, kbsource.Title, kbsource.Alias:
 		b.record = append(b.start(r, b.dictionary.add(r.Subject, r.Marks), 0), r.Object...)
@@ -184,8 +197,11 @@ func (b *builder) add(r *kbsource.Record) error {
 
 func (b *builder) encodeStatement(r *kbsource.Record) []byte {
 	p := b.property(r.Property)
-	p.statements++
 	record := b.start(r, b.dictionary.add(r.Subject, r.Marks|linked), p.met)
+	if r.Kind == kbsource.VagueFact {
+		return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(record, uint32(r.Years.First)), uint32(r.Years.Last))
+	}
+	p.statements++
 	switch r.Kind {
 	case kbsource.DatedFact:
 		p.datesInSource++
@@ -198,7 +214,8 @@ func (b *builder) encodeStatement(r *kbsource.Record) []byte {
 		return append(record, r.Object...)
 	}
 	if r.Marks&kbsource.OwnName != 0 && !isIRI(r.Object) {
-		if p.named++; p.named == 1 {
+		p.named++
+		if p.named == 1 {
 			p.firstNamed = strings.Clone(r.Object)
 		}
 	}
@@ -213,10 +230,16 @@ func (b *builder) note(r *kbsource.Record) {
 	case kbsource.Declaration:
 		b.property(r.Property).traits |= r.Traits
 	case kbsource.Inverse:
-		// Of several inverses the least id stays, whatever the order of the sources.
-		if p, q := b.property(r.Property), b.property(r.Object); p.inverse == nil || q.id < p.inverse.id {
+		p, q := b.property(r.Property), b.property(r.Object)
+		if p.inverse != nil && p.inverse != q {
+			p.traits |= kbsource.SeveralInverses
+		}
+		if p.inverse == nil || q.id < p.inverse.id { // whatever the order of the sources
 			p.inverse = q
 		}
+	case kbsource.Redirect:
+		b.absent[strings.Clone(r.Subject)] = true
+		b.redirects[strings.Clone(r.Subject)] = strings.Clone(r.Object)
 	case kbsource.Absent:
 		b.absent[strings.Clone(r.Object)] = true
 	}

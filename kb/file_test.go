@@ -39,7 +39,7 @@ func TestDamageIsRefusedByName(t *testing.T) {
 		refusal(sound[:i])
 	}
 	newer := slices.Clone(sound)
-	newer[len(magic)]++
+	newer[len(magic)] = version + 1
 	equal(t, strings.Contains(refusal(newer), "upgrade factmill"), true)
 }
 

@@ -19,7 +19,7 @@ import (
 // their types on 64-bit machines, with zeros for padding.
 const (
 	magic      = "\x89FMKB\r\n\x1a"
-	version    = 1
+	version    = 2 // 1 lacks vagueSection and merged items, and its inverses need resettleInverses
 	headerSize = 1024
 	blockSize  = 64 << 10
 	alignment  = 64
@@ -35,14 +35,15 @@ const (
 	deprecatedSection section = 8  // list of Statement
 	datesSection      section = 10 // list of DateStatement
 	classesSection    section = 12 // list of Entity
-	absentSection     section = 14 // list of bytes: sorted ids and titles that Wikidata lacks
+	absentSection     section = 14 // list of bytes: sorted ids and titles that Wikidata lacks or has merged
 	namesSection      section = 16 // index by NameKey
 	titlesSection     section = 19 // index by titleKey
 	marksSection      section = 22 // a kbsource.Marks for each entity
 	filterSection     section = 23 // 64-bit words
 	schemasSection    section = 24 // a storedSchema for each property
-	checksumsSection  section = 25
-	sectionCount              = 26
+	checksumsSection  section = 25 // the last in the file
+	vagueSection      section = 26 // list of vagueStatement
+	sectionCount              = 28
 )
 
 type header struct {
@@ -78,8 +79,8 @@ func (h *header) decode(data []byte) error {
 	if _, err := binary.Decode(data, binary.LittleEndian, h); err != nil {
 		return err
 	}
-	if h.Version != version {
-		return fmt.Errorf("the KB file has format version %d, and this factmill reads version %d; upgrade factmill or build the KB again", h.Version, version)
+	if h.Version < 1 || h.Version > version {
+		return fmt.Errorf("the KB file has format version %d, and this factmill reads up to version %d; upgrade factmill or build the KB again", h.Version, version)
 	}
 	if binary.LittleEndian.Uint32(data[headerSize-4:]) != checksum(data[:headerSize-4]) {
 		return errDamaged
@@ -93,8 +94,8 @@ func (h *header) decode(data []byte) error {
 		h.Sections[schemasSection].Size != uint64(h.Properties)*uint64(unsafe.Sizeof(storedSchema{})) {
 		return errDamaged
 	}
-	for _, s := range h.Sections[:checksumsSection] {
-		if s.Size > 0 && (s.Offset%alignment != 0 || s.Offset < headerSize || s.Offset > sums.Offset || s.Size > sums.Offset-s.Offset) {
+	for i, s := range h.Sections {
+		if section(i) != checksumsSection && s.Size > 0 && (s.Offset%alignment != 0 || s.Offset < headerSize || s.Offset > sums.Offset || s.Size > sums.Offset-s.Offset) {
 			return errDamaged
 		}
 	}
@@ -143,6 +144,8 @@ type list[T any] struct {
 func listAt[T any](f *file, s section) list[T] {
 	return list[T]{arrayAt[uint64](f, s), arrayAt[T](f, s+1)}
 }
+
+func (l *list[T]) rows() int { return max(len(l.starts)-1, 0) }
 
 func (l *list[T]) row(f *file, i int) []T {
 	bounds := part(f, l.starts, uint64(i), uint64(i)+2)

@@ -17,7 +17,8 @@ func (b *builder) join(ctx context.Context, k *KB) error {
 	return b.addSource(func(emit kbsource.Emit) error {
 		var records []kbsource.Record
 		for e := range Entity(k.Entities()) {
-			if records = k.appendEntity(records, e); len(records) < joinBatch {
+			records = k.appendEntity(records, e)
+			if len(records) < joinBatch {
 				continue
 			}
 			b.progress("joining "+k.name, "entities", int64(e), int64(k.Entities()))
@@ -32,8 +33,12 @@ func (b *builder) join(ctx context.Context, k *KB) error {
 		for p := range Property(k.Properties()) {
 			records = k.appendProperty(records, p)
 		}
-		for row := range len(k.absent.starts) - 1 {
-			records = append(records, kbsource.Record{Kind: kbsource.Absent, Object: k.stringAt(&k.absent, row)})
+		for row := range k.absent.rows() {
+			record := kbsource.Record{Kind: kbsource.Absent, Object: k.stringAt(&k.absent, row)}
+			if from, to, ok := strings.Cut(record.Object, nameSeparator); ok {
+				record = kbsource.Record{Kind: kbsource.Redirect, Subject: from, Object: to}
+			}
+			records = append(records, record)
 		}
 		return emit(records)
 	})
@@ -64,6 +69,9 @@ func (k *KB) appendEntity(records []kbsource.Record, e Entity) []kbsource.Record
 			})
 		}
 	}
+	for _, s := range k.vague.row(k.file, int(e)) {
+		records = append(records, kbsource.Record{Kind: kbsource.VagueFact, Subject: id, Property: k.PropertyID(s.property), Years: s.years})
+	}
 	for _, s := range k.Dates(e) {
 		records = append(records, kbsource.Record{
 			Kind: kbsource.DatedFact, Subject: id, Property: k.PropertyID(s.Property), Date: s.Date, Deprecated: s.Deprecated,
@@ -73,14 +81,14 @@ func (k *KB) appendEntity(records []kbsource.Record, e Entity) []kbsource.Record
 }
 
 func (k *KB) appendProperty(records []kbsource.Record, p Property) []kbsource.Record {
-	id, stored, schema := k.PropertyID(p), itemAt(k.file, k.schemas, int(p)), k.Schema(p)
+	id, stored, schema := k.PropertyID(p), k.storedSchema(p), k.Schema(p)
 	records = append(k.appendNames(records, id, k.Entities()+int(p)), kbsource.Record{Kind: kbsource.Declaration, Property: id, Traits: stored.stated})
 	if stored.findings&statedInverse != 0 {
-		records = append(records, kbsource.Record{Kind: kbsource.Inverse, Property: id, Object: k.PropertyID(schema.Inverse)})
+		records = append(records, kbsource.Record{Kind: kbsource.Inverse, Property: id, Object: k.PropertyID(stored.inverse)})
 	}
 	for side, classes := range [...][]Entity{schema.SubjectClasses, schema.ObjectClasses} {
 		for _, class := range classes {
-			records = append(records, kbsource.Record{Kind: kbsource.SubjectClass + kbsource.Kind(side), Property: id, Object: k.ID(class)})
+			records = append(records, kbsource.Record{Kind: classKinds[side], Property: id, Object: k.ID(class)})
 		}
 	}
 	return records

@@ -51,6 +51,12 @@ type DateStatement struct {
 	Deprecated bool
 }
 
+// vagueStatement is one whose value is a decade, a century or a millennium or, with no years, Wikidata's "no value".
+type vagueStatement struct {
+	property Property
+	years    kbsource.Years
+}
+
 // KB is an open knowledge base. It is safe for concurrent use.
 type KB struct {
 	*file
@@ -58,12 +64,14 @@ type KB struct {
 	marks               []kbsource.Marks
 	out, in, deprecated list[Statement]
 	dates               list[DateStatement]
+	vague               list[vagueStatement]
 	names, titles       index
 	filter              []uint64
-	schemas             []storedSchema
 	classes             list[Entity] // two rows for each property: subjects' and objects'
 	absent              list[byte]
 
+	schemas         func() []storedSchema
+	implying        func() map[Property][]Property
 	propertyByLabel func() map[uint64]Property
 }
 
@@ -72,10 +80,10 @@ func newKB(f *file) *KB {
 		file: f, ids: listAt[byte](f, idsSection), text: listAt[byte](f, textSection), marks: arrayAt[kbsource.Marks](f, marksSection),
 		out: listAt[Statement](f, outSection), in: listAt[Statement](f, inSection), deprecated: listAt[Statement](f, deprecatedSection),
 		dates: listAt[DateStatement](f, datesSection), names: indexAt(f, namesSection), titles: indexAt(f, titlesSection),
-		filter: arrayAt[uint64](f, filterSection), schemas: arrayAt[storedSchema](f, schemasSection),
+		filter: arrayAt[uint64](f, filterSection), vague: listAt[vagueStatement](f, vagueSection),
 		classes: listAt[Entity](f, classesSection), absent: listAt[byte](f, absentSection),
 	}
-	k.propertyByLabel = sync.OnceValue(k.indexPropertyLabels)
+	k.schemas, k.implying, k.propertyByLabel = sync.OnceValue(k.readSchemas), sync.OnceValue(k.indexInverses), sync.OnceValue(k.indexPropertyLabels)
 	return k
 }
 
@@ -103,11 +111,13 @@ func (k *KB) find(l *list[byte], first, n int, text string) (int, bool) {
 }
 
 // Lookup returns the entity with an id, or None and false. The id may be spelled as a table spelled it:
-// as one of Wikidata's IRIs, or with its accents as separate marks.
+// as one of Wikidata's IRIs, or with its accents as separate marks. That of a merged item gives the item it went into.
 func (k *KB) Lookup(id string) (Entity, bool) {
 	e, ok := k.find(&k.ids, 0, k.Entities(), id)
 	if !ok {
-		if stored := kbsource.StoredForm(id); stored != id {
+		stored := kbsource.StoredForm(id)
+		stored = cmp.Or(k.redirect(stored), stored)
+		if stored != id {
 			e, ok = k.find(&k.ids, 0, k.Entities(), stored)
 		}
 	}
@@ -240,9 +250,28 @@ func holds(statements []Statement, s Statement) bool {
 	return found
 }
 
-// withProperty returns the part of sorted statements that has the property p.
-func withProperty(statements []Statement, p Property) []Statement {
-	start, _ := search(statements, Statement{p, 0})
-	end, _ := search(statements, Statement{p, None})
-	return statements[start:end]
+// WithProperty returns the part of sorted statements that has the property p.
+func WithProperty(statements []Statement, p Property) []Statement {
+	statements = statements[sort.Search(len(statements), func(i int) bool { return statements[i].Property >= p }):]
+	return statements[:sort.Search(len(statements), func(i int) bool { return statements[i].Property > p })]
+}
+
+// ByProperty yields sorted statements a property at a time, without reading through the long runs of a hub.
+func ByProperty(statements []Statement) iter.Seq[[]Statement] {
+	const shortRun = 8
+	return func(yield func([]Statement) bool) {
+		for rest := statements; len(rest) > 0; {
+			n := 1
+			for n < min(len(rest), shortRun) && rest[n].Property == rest[0].Property {
+				n++
+			}
+			if n == shortRun {
+				n = max(n, len(WithProperty(rest, rest[0].Property)))
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
 }

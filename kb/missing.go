@@ -40,7 +40,8 @@ func (k *KB) Missing(pages, links []string) (titles, ids []string) {
 		}
 	}
 	for p := range Property(k.Properties()) {
-		if s := itemAt(k.file, k.schemas, int(p)); s.count > 0 && s.stated&kbsource.Declared == 0 && kbsource.WikidataID(k.PropertyID(p), "") != "" {
+		s := k.storedSchema(p)
+		if s.count > 0 && s.stated&kbsource.Declared == 0 && kbsource.WikidataID(k.PropertyID(p), "") != "" {
 			ids = append(ids, k.PropertyID(p))
 		}
 	}
@@ -50,7 +51,7 @@ func (k *KB) Missing(pages, links []string) (titles, ids []string) {
 func (k *KB) worthAsking(names []string) []string {
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		_, absent := k.find(&k.absent, 0, max(len(k.absent.starts)-1, 0), name)
+		_, absent := k.find(&k.absent, 0, k.absent.rows(), name)
 		return absent || name == "" || strings.ContainsAny(name, "|\x1f\t\r\n") // no title holds these
 	})
 }

@@ -13,12 +13,15 @@ import (
 	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
-// doubtful is an id that may not be an entity: it may be a property or a year. Only the whole of the
-// sources can tell.
+// doubtful is an id that may not be an entity: it may be a property, a year or a merged item. Only the
+// whole of the sources can tell.
 type doubtful struct {
 	met    bool // as an id in some record
 	marks  kbsource.Marks
 	entity Entity
+
+	mergedInto *doubtful
+	numbers    []uint64 // of a merged item in the segments, which wait for the other item's number
 }
 
 // numbering is the result of the second step of a build.
@@ -59,8 +62,11 @@ func (b *builder) eachID(ctx context.Context, visit func(id []byte, marks kbsour
 
 func (b *builder) listDoubts() map[string]*doubtful {
 	doubts := map[string]*doubtful{}
-	for _, p := range b.properties {
-		doubts[p.id] = &doubtful{}
+	for from, to := range b.redirects {
+		doubts[from], doubts[to] = &doubtful{}, &doubtful{}
+	}
+	for id, p := range b.propertyByID {
+		doubts[id] = &doubtful{}
 		for object := range p.doubtful {
 			doubts[object] = &doubtful{}
 		}
@@ -77,7 +83,7 @@ func (b *builder) listDoubts() map[string]*doubtful {
 func (b *builder) settle(ctx context.Context, doubts map[string]*doubtful) (int, error) {
 	entities := 0
 	err := b.eachID(ctx, func(id []byte, marks kbsource.Marks, _ []uint64) error {
-		if d := doubts[string(id)]; d != nil {
+		if d, ok := doubts[string(id)]; ok {
 			d.met, d.marks = true, marks
 		} else {
 			entities++
@@ -89,14 +95,16 @@ func (b *builder) settle(ctx context.Context, doubts map[string]*doubtful) (int,
 	}
 	b.findPropertyTables(doubts)
 	for _, p := range b.properties {
-		if p.takesDates = p.mostlyDates(doubts); p.named > 0 && (p.takesDates || kbsource.SoundsDated(p.id)) {
+		p.takesDates = p.mostlyDates(doubts)
+		if p.named > 0 && (p.takesDates || kbsource.SoundsDated(p.id)) {
 			b.opts.Warn(fmt.Errorf("%q seems to take dates, but %d of its objects, such as %.80q, could only be read as entities; write dates as YYYY-MM-DD, YYYY-MM or YYYY",
 				p.id, p.named, p.firstNamed))
 		}
 	}
 	for _, p := range b.properties {
 		for object := range p.doubtful {
-			if d := doubts[object]; !p.takesDates && d.marks&(linked|kbsource.OwnName) != linked|kbsource.OwnName {
+			d := doubts[object]
+			if !p.takesDates && d.marks&(linked|kbsource.OwnName) != linked|kbsource.OwnName {
 				d.met, d.marks = true, d.marks|linked|kbsource.OwnName
 				if err := b.addID([]byte(object), d.marks, noNumber); err != nil {
 					return 0, err
@@ -105,7 +113,11 @@ func (b *builder) settle(ctx context.Context, doubts map[string]*doubtful) (int,
 		}
 	}
 	for id, d := range doubts {
-		if d.met && (d.marks&linked != 0 || b.propertyByID[id] == nil) {
+		if target, ok := doubts[b.mergedInto(id)]; ok && target.met {
+			d.mergedInto = target
+			b.absent[id+nameSeparator+b.mergedInto(id)] = true
+		}
+		if d.met && d.mergedInto == nil && (d.marks&linked != 0 || b.propertyByID[id] == nil) {
 			entities++
 		} else {
 			d.entity = None
@@ -123,7 +135,7 @@ func (b *builder) findPropertyTables(doubts map[string]*doubtful) {
 	var unused []string
 	for _, table := range b.nameTables {
 		others := slices.DeleteFunc(slices.Clone(table), func(id string) bool { return b.propertyByID[id] != nil })
-		if properties := len(table) - len(others); 50*properties >= len(table) &&
+		if 50*(len(table)-len(others)) >= len(table) &&
 			!slices.ContainsFunc(others, func(id string) bool { return doubts[id].marks&(linked|kbsource.Partial) != 0 }) {
 			unused = append(unused, others...)
 		}
@@ -163,7 +175,11 @@ func (b *builder) number(ctx context.Context, w *writer) (*numbering, error) {
 	err = b.eachID(ctx, func(id []byte, marks kbsource.Marks, numbers []uint64) error {
 		entity, propertyRow, d := next, uint32(None), n.doubts[string(id)]
 		if d != nil {
-			if p := b.propertyByID[string(id)]; p != nil {
+			if d.mergedInto != nil {
+				d.numbers = slices.Clone(numbers)
+				return nil
+			}
+			if p, ok := b.propertyByID[string(id)]; ok {
 				propertyRow = uint32(entities) + uint32(p.number)
 			}
 			if d.entity == None {
@@ -182,6 +198,14 @@ func (b *builder) number(ctx context.Context, w *writer) (*numbering, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	for _, d := range n.doubts {
+		if d.mergedInto != nil {
+			d.entity = d.mergedInto.entity
+			if err := n.addRows(d.numbers, d.entity, uint32(None)); err != nil {
+				return nil, err
+			}
+		}
 	}
 	for i, p := range sorted {
 		ids.add(entities+i, []byte(p.id))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/factmill/factmill/internal/stream/spill"
 	"github.com/factmill/factmill/kb/internal/kbsource"
@@ -19,14 +20,18 @@ type replayer struct {
 	rows            []rows        // of the segment's ids
 	out, deprecated *spill.Sorter // subject, property, object
 	dates           *spill.Sorter // subject, property, date, deprecated
+	vague           *spill.Sorter // subject, property, years
 	names           *spill.Sorter // row, kind, place in the sources (for labels and titles), name
 	done            int64
 }
 
 const reportEvery = 1 << 16
 
+// classKinds are the kinds of record that give the classes of a property's two sides.
+var classKinds = [2]kbsource.Kind{kbsource.SubjectClass, kbsource.ObjectClass}
+
 func (b *builder) replay(ctx context.Context, n *numbering) (*replayer, error) {
-	r := &replayer{builder: b, doubts: n.doubts, out: b.newSorter(), deprecated: b.newSorter(), dates: b.newSorter(), names: b.newSorter()}
+	r := &replayer{builder: b, doubts: n.doubts, out: b.newSorter(), deprecated: b.newSorter(), dates: b.newSorter(), vague: b.newSorter(), names: b.newSorter()}
 	segments := b.segments
 	for record, err := range n.rows.Sorted(ctx) {
 		if err != nil {
@@ -52,7 +57,8 @@ func (r *replayer) segment(ctx context.Context, tape *spill.Tape) error {
 		if err == nil {
 			err = r.sort(record)
 		}
-		if r.done++; err == nil && r.done%reportEvery == 0 {
+		r.done++
+		if err == nil && r.done%reportEvery == 0 {
 			r.progress("sorting the KB", "records", r.done, r.records)
 			err = ctx.Err()
 		}
@@ -67,7 +73,7 @@ func (r *replayer) segment(ctx context.Context, tape *spill.Tape) error {
 func (r *replayer) sort(record []byte) error {
 	kind, deprecated, rest := kbsource.Kind(record[0]), record[1], record[tapeHead:]
 	at := r.rows[binary.BigEndian.Uint32(record[2:])]
-	if kind <= kbsource.Alias {
+	if kind.IsName() {
 		return errors.Join(r.sortName(at.entity, kind, rest), r.sortName(at.property, kind, rest))
 	}
 	p := r.properties[binary.BigEndian.Uint32(record[6:])]
@@ -78,16 +84,19 @@ func (r *replayer) sort(record []byte) error {
 		object = r.rows[binary.BigEndian.Uint32(rest)].entity
 	case kind == kbsource.DatedFact:
 		return r.dates.Add(append(append(r.record, rest...), deprecated))
+	case kind == kbsource.VagueFact:
+		return r.vague.Add(append(r.record, rest...))
 	case kind == kbsource.DoubtfulFact && p.takesDates:
 		return r.dates.Add(append(appendDateKey(r.record, kbsource.CoarseDate(string(rest))), deprecated))
 	case kind == kbsource.DoubtfulFact:
 		object = uint32(r.doubts[string(rest)].entity)
 	default:
-		side := &p.classes[kind-kbsource.SubjectClass]
+		side := &p.classes[slices.Index(classKinds[:], kind)]
 		*side = append(*side, Entity(at.entity))
 		return nil
 	}
-	if r.record = binary.BigEndian.AppendUint32(r.record, object); deprecated != 0 {
+	r.record = binary.BigEndian.AppendUint32(r.record, object)
+	if deprecated != 0 {
 		return r.deprecated.Add(r.record)
 	}
 	return r.out.Add(r.record)

@@ -12,7 +12,8 @@ type Schema struct {
 	Dated        bool // its values are dates
 	SingleValued bool // a subject has one value, so a second is a conflict
 
-	// Inverse says the same with subject and object swapped. A symmetric property is its own.
+	// Inverse holds, with subject and object swapped, wherever this property does. That is one-way:
+	// "child" is the inverse of "father", and has none itself. A symmetric property is its own.
 	Inverse    Property
 	HasInverse bool
 
@@ -36,14 +37,33 @@ const (
 	statedInverse
 )
 
+func (k *KB) readSchemas() []storedSchema {
+	stored := arrayAt[storedSchema](k.file, schemasSection)
+	schemas := slices.Clone(part(k.file, stored, 0, uint64(len(stored))))
+	if k.header.Version == 1 {
+		k.resettleInverses(schemas)
+	}
+	return schemas
+}
+
+func (k *KB) storedSchema(p Property) storedSchema {
+	if int(p) >= len(k.schemas()) {
+		return storedSchema{}
+	}
+	return k.schemas()[p]
+}
+
 // Schema describes p.
 func (k *KB) Schema(p Property) Schema {
-	s := itemAt(k.file, k.schemas, int(p))
-	return Schema{
+	s := k.storedSchema(p)
+	schema := Schema{
 		Count: int(s.count), Dated: s.findings&dated != 0, SingleValued: s.findings&singleValued != 0,
-		Inverse: s.inverse, HasInverse: s.findings&hasInverse != 0,
 		SubjectClasses: k.classes.row(k.file, 2*int(p)), ObjectClasses: k.classes.row(k.file, 2*int(p)+1),
 	}
+	if s.findings&hasInverse != 0 {
+		schema.Inverse, schema.HasInverse = s.inverse, true
+	}
+	return schema
 }
 
 // InstanceOf returns the property that gives an entity's class, if the KB seems to have one.
@@ -59,7 +79,7 @@ func (k *KB) SubclassOf() (Property, bool) {
 // Allows reports whether a statement could keep p's stated class constraints. It is false only when
 // the KB proves otherwise, so a side that is None, has no class, or has a class that is not loaded, passes.
 func (k *KB) Allows(subject Entity, p Property, object Entity) bool {
-	schema, stated := k.Schema(p), itemAt(k.file, k.schemas, int(p)).stated
+	schema, stated := k.Schema(p), k.storedSchema(p).stated
 	return k.mayBeIn(subject, schema.SubjectClasses, stated&kbsource.SubjectInstance != 0, stated&kbsource.SubjectSubclass != 0) &&
 		k.mayBeIn(object, schema.ObjectClasses, stated&kbsource.ObjectInstance != 0, stated&kbsource.ObjectSubclass != 0)
 }
@@ -73,7 +93,7 @@ func (k *KB) mayBeIn(e Entity, allowed []Entity, asInstance, asSubclass bool) bo
 	}
 	classes := make([]Entity, 0, 64)
 	climb := func(from Entity, p Property) {
-		for _, s := range withProperty(k.Out(from), p) {
+		for _, s := range WithProperty(k.Out(from), p) {
 			if len(classes) < maxClasses && !slices.Contains(classes, s.Entity) { // the graph has cycles
 				classes = append(classes, s.Entity)
 			}

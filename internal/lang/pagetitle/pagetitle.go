@@ -2,6 +2,7 @@
 package pagetitle
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 	"unicode"
@@ -57,10 +58,23 @@ func InURL(text string) string {
 	return InPath(path)
 }
 
+// otherCodes are the languages whose Wikipedia is not called by the first part of their code.
+var otherCodes = map[string]string{
+	"be-tarask": "be-tarask", "be-x-old": "be-tarask", "bho": "bh", "cbk": "cbk-zam", "gsw": "als", "lzh": "zh-classical", "zh-classical": "zh-classical",
+	"nan": "zh-min-nan", "zh-min-nan": "zh-min-nan", "nb": "no", "nds-nl": "nds-nl", "rup": "roa-rup", "roa-rup": "roa-rup", "roa-tara": "roa-tara",
+	"sgs": "bat-smg", "bat-smg": "bat-smg", "vro": "fiu-vro", "fiu-vro": "fiu-vro", "yue": "zh-yue", "zh-yue": "zh-yue", "map-bms": "map-bms",
+}
+
+func wikiCode(language string) string {
+	base, _, _ := strings.Cut(language, "-")
+	return cmp.Or(otherCodes[language], otherCodes[base], base)
+}
+
+// Host returns the host name of a language's Wikipedia.
+func Host(language string) string { return wikiCode(language) + ".wikipedia.org" }
+
 // Site returns the id of a language's Wikipedia among Wikidata's sitelinks.
 func Site(language string) string {
-	if language == "nb" {
-		return "nowiki"
-	}
-	return strings.ReplaceAll(language, "-", "_") + "wiki"
+	code := strings.Replace(wikiCode(language), "be-tarask", "be-x-old", 1) // Its host was renamed, and its id was not.
+	return strings.ReplaceAll(code, "-", "_") + "wiki"
 }

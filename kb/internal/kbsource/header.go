@@ -21,13 +21,17 @@ const (
 	labelRole
 	aliasesRole
 	titleRole
-	subjectLabelRole // these three come with exported facts
+	subjectLabelRole // these four come with exported facts
 	propertyLabelRole
 	objectLabelRole
+	approximateRole
 	roleCount
 )
 
-var roleNames = [roleCount]string{"subject", "property", "object", "id", "label", "aliases", "title", "subject_label", "property_label", "object_label"}
+var roleNames = [roleCount]string{"subject", "property", "object", "id", "label", "aliases", "title", "subject_label", "property_label", "object_label", "approximate"}
+
+// labelRoles give the labels of a fact's three parts.
+var labelRoles = [idRole]role{subjectRole: subjectLabelRole, propertyRole: propertyLabelRole, objectRole: objectLabelRole}
 
 // otherNames are headers that mean a role too.
 var otherNames = [roleCount]string{propertyRole: "predicate", aliasesRole: "alias"}
@@ -111,8 +115,9 @@ func matchHeader(d dialect, cells []string, columns Columns) *layout {
 	for r := range roleCount {
 		l.column[r] = -1
 		names := []string{columns[r], roleNames[r], otherNames[r]}
-		if r >= subjectLabelRole && l.has(r-subjectLabelRole) { // Wikidata's query service puts itemLabel beside item.
-			names = append(names, cells[l.column[r-subjectLabelRole]]+"label")
+		labelled := role(slices.Index(labelRoles[:], r))
+		if labelled >= 0 && l.has(labelled) { // Wikidata's query service puts itemLabel beside item.
+			names = append(names, cells[l.column[labelled]]+"label")
 		}
 		for i, name := range names {
 			at := slices.Index(cells, name)

@@ -76,7 +76,7 @@ const vocabularyTriples = `<e:a> <skos:prefLabel> "Mara" .
 func TestVocabularies(t *testing.T) {
 	wantRecords(t, expand(vocabularyTriples), Options{}, "fallback|e:a|Mara", "alias|e:a|Marra", "alias|e:a|Red Mara",
 		"dated|e:a|e:on|1931-04-03", "dated|e:a|e:on|0931", "dated|e:a|e:on|1931", fmt.Sprintf("declare|e:on|%b", Declared|TakesDates),
-		"domain|e:p|e:Cook", "declare|e:p|1", fmt.Sprintf("declare|e:p|%b", Declared|SingleValued), "declare|e:p|1", "inverse|e:p|e:p")
+		"domain|e:p|e:Cook", "declare|e:p|1", fmt.Sprintf("declare|e:p|%b", Declared|SingleValued), fmt.Sprintf("declare|e:p|%b", Declared|InverseRequired), "inverse|e:p|e:p")
 }
 
 func TestOtherDataMaySpeakOfWikidataItems(t *testing.T) {

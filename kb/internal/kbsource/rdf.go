@@ -1,6 +1,8 @@
 package kbsource
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -30,9 +32,9 @@ const (
 
 // Meanings of predicates beyond the kinds of Record.
 const (
-	ignored  = Absent + 1 + iota // links between documents and data sets, not facts about a thing
-	redirect                     // the subject's name is an alias of the object
-	sitelink                     // the subject is a page about the object
+	ignored  Kind = math.MaxUint8 - iota // links between documents and data sets, not facts about a thing
+	redirect                             // the subject's name is an alias of the object
+	sitelink                             // the subject is a page about the object
 )
 
 var predicates = sync.OnceValue(func() map[string]Kind {
@@ -67,7 +69,7 @@ var propertyTypes = [...]struct {
 	traits Traits
 }{
 	{rdf + "Property", 0}, {owl + "ObjectProperty", 0}, {owl + "DatatypeProperty", 0}, {owl + "AnnotationProperty", 0},
-	{owl + "TransitiveProperty", 0}, {owl + "InverseFunctionalProperty", 0}, {owl + "SymmetricProperty", 0},
+	{owl + "TransitiveProperty", 0}, {owl + "InverseFunctionalProperty", 0}, {owl + "SymmetricProperty", InverseRequired},
 	{owl + "FunctionalProperty", SingleValued},
 }
 
@@ -81,8 +83,7 @@ type tripleReader struct {
 }
 
 func newTripleReader(language string) *tripleReader {
-	host := strings.ReplaceAll(strings.TrimSuffix(pagetitle.Site(language), "wiki"), "_", "-")
-	return &tripleReader{language: language, pagePrefix: "https://" + host + ".wikipedia.org/wiki/", predicates: predicates()}
+	return &tripleReader{language: language, pagePrefix: "https://" + pagetitle.Host(language) + "/wiki/", predicates: predicates()}
 }
 
 // WikidataID returns the Q or P id in a Wikidata IRI that starts with prefix, or "".
@@ -146,12 +147,15 @@ func PageTitle(path string) string { return clean(pagetitle.InPath(path)) }
 
 func (r *tripleReader) name(subject string, marks Marks, kind Kind, literal *term) {
 	tag := literal.language
-	switch base, _ := cutByte(tag, '-'); {
+	base, _ := cutByte(tag, '-')
+	switch {
 	case !literal.isLiteral:
 		return
 	case strings.EqualFold(tag, r.language):
 	case tag == "" || tag == "mul" || strings.EqualFold(base, r.language) && marks&Partial == 0:
-		kind = max(kind, FallbackLabel)
+		if kind == Label {
+			kind = FallbackLabel
+		}
 	default:
 		return
 	}
@@ -165,8 +169,9 @@ func (r *tripleReader) aboutWikidata(id string, kind Kind, t *triple) {
 		object = ""
 	}
 	switch {
-	case kind <= Alias:
-		if r.name(id, Partial, kind, &t.object); id[0] == 'P' {
+	case kind.IsName():
+		r.name(id, Partial, kind, &t.object)
+		if id[0] == 'P' {
 			r.add(Record{Kind: Declaration, Property: id, Traits: Declared})
 		}
 	case property == "":
@@ -188,10 +193,13 @@ func (r *tripleReader) aboutWikidata(id string, kind Kind, t *triple) {
 }
 
 // truthyDate undoes what Wikidata's RDF does to a date: it counts a year 0, and it writes a bare
-// year as 1 January. Taking every 1 January for a year loses detail but states nothing false.
+// month or year as its first day. Taking every first day for those loses detail but states nothing false.
 func truthyDate(d date.Date, hasTime bool) date.Date {
-	if d.Month == 1 && d.Day == 1 && hasTime {
-		d.Month, d.Day = 0, 0
+	if d.Day == 1 && hasTime {
+		d.Day = 0
+		if d.Month == 1 {
+			d.Month = 0
+		}
 	}
 	return withoutYearZero(d)
 }
@@ -248,10 +256,9 @@ func (r *tripleReader) aboutResource(subject string, kind Kind, t *triple) {
 		r.describeProperty(subject, kind, object)
 	case Fact, sitelink:
 		record := Record{Kind: Fact, Subject: subject, Marks: Held | OwnName, Property: t.predicate.text, Object: object}
-		if id := WikidataID(record.Property, wikidataDirect); id != "" {
-			record.Property = id
-		}
-		switch d, isDate := resourceDate(subject, &t.object); {
+		record.Property = cmp.Or(WikidataID(record.Property, wikidataDirect), record.Property)
+		d, isDate := resourceDate(subject, &t.object)
+		switch {
 		case isDate:
 			record.Kind, record.Date = DatedFact, d
 			r.add(record)
@@ -285,6 +292,11 @@ func (r *tripleReader) describeProperty(property string, kind Kind, object strin
 		traits |= TakesDates
 	case kind == Declaration || object == "" || strings.HasPrefix(object, xsd) || strings.HasPrefix(object, rdf) ||
 		object == rdfs+"Literal" || object == rdfs+"Resource" || object == owl+"Thing": // no constraint at all
+	case kind == Inverse: // which in OWL holds both ways
+		traits |= InverseRequired
+		r.addAbout(property, Inverse, object)
+		r.addAbout(object, Inverse, property)
+		r.add(Record{Kind: Declaration, Property: object, Traits: InverseRequired})
 	default:
 		r.add(Record{Kind: kind, Property: property, Object: object, Marks: OwnName})
 	}

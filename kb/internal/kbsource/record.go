@@ -26,11 +26,28 @@ const (
 	DatedFact                 // Subject, Property, Date
 	DoubtfulFact              // a table's Subject, Property, Object, where Object may be an id or a date: see CoarseDate
 	Declaration               // Property exists and has Traits
-	Inverse                   // Property is the inverse of the property Object
+	Inverse                   // the property Object is said to be Property's reverse; see InverseRequired
 	SubjectClass              // Property's subjects may be of the class Object
 	ObjectClass               // Property's objects may be of the class Object
 	Absent                    // Wikidata was asked for the id or title Object and has no such entity
+	VagueFact                 // Subject, Property, Years
+	Redirect                  // the item Subject was merged into Object
 )
+
+// IsName reports whether a record of this kind gives its subject a name.
+func (k Kind) IsName() bool { return k == Label || k == FallbackLabel || k == Title || k == Alias }
+
+// OnlyNames reports whether a record of this kind could come from a table of names.
+func (k Kind) OnlyNames() bool { return k.IsName() || k == Mention }
+
+// Years are those that a value lies in, both included.
+type Years struct{ First, Last int32 }
+
+// noValue is Wikidata's statement that a subject has no value.
+var noValue = Years{First: 1}
+
+// Empty reports whether the subject is stated to have no value at all.
+func (y Years) Empty() bool { return y == noValue }
 
 // Marks say what the sources can tell about an entity. They are stored in KB files.
 type Marks uint8
@@ -55,12 +72,16 @@ const (
 	SubjectSubclass                    // subjects are subclasses of them
 	ObjectInstance                     // objects are instances of its object classes
 	ObjectSubclass                     // objects are subclasses of them
+	SingleBest                         // a subject has one preferred value, and may have others
+	InverseRequired                    // a constraint says that the Inverse holds wherever the property does
+	SeveralInverses                    // it has more than one Inverse, so none of them follows from it
 )
 
 // Record is one thing that a source states. Its strings hold no control characters.
 type Record struct {
 	Subject, Property, Object string
 	Date                      date.Date
+	Years                     Years
 	Kind                      Kind
 	Marks                     Marks // of Subject
 	Traits                    Traits

@@ -96,8 +96,9 @@ func emptyCell(r role) error {
 func (l *layout) addFact(c *chunk, cells []string, line int) error {
 	var ids [idRole]string
 	for r := range idRole {
-		id, label := l.id(cells, r), l.cell(cells, subjectLabelRole+r)
-		if ids[r] = cmp.Or(id, label); ids[r] == "" {
+		id, label := l.id(cells, r), l.cell(cells, labelRoles[r])
+		ids[r] = cmp.Or(id, label)
+		if ids[r] == "" {
 			return emptyCell(r)
 		}
 		if label != "" && label != ids[r] && (r != objectRole || !isDate(id)) {
@@ -106,7 +107,11 @@ func (l *layout) addFact(c *chunk, cells []string, line int) error {
 	}
 	r := Record{Kind: Fact, Marks: Held | OwnName, Subject: ids[subjectRole], Property: ids[propertyRole], Object: withoutFraction(ids[objectRole])}
 	d, order, err := date.ParseIn(r.Object, date.Unknown)
-	switch _, isNumber := parseYear(r.Object); {
+	_, isNumber := parseYear(r.Object)
+	switch {
+	case strings.EqualFold(l.cell(cells, approximateRole), "true"):
+		c.flaws.note(approximate, r.Subject, r.Property, r.Object)
+		r = Record{Kind: Mention, Marks: r.Marks, Subject: r.Subject}
 	case err == nil && d.Day != 0 && strings.Contains(l.raw(cells, subjectRole), wikidataEntity):
 		r.Kind, r.Date = DatedFact, truthyDate(d, strings.HasSuffix(r.Object, "Z"))
 	case isNumber || err == nil && d.Day == 0:
@@ -187,10 +192,11 @@ func (l *layout) addNames(c *chunk, cells []string) error {
 	}
 	label := l.cell(cells, labelRole)
 	c.addName(id, 0, Label, label)
-	if title := l.cell(cells, titleRole); !isPlaceholder(title) || title == label {
+	title, aliases := l.cell(cells, titleRole), l.cell(cells, aliasesRole)
+	if !isPlaceholder(title) || title == label {
 		c.addName(id, 0, Title, clean(pagetitle.InURL(title)))
 	}
-	if aliases := l.cell(cells, aliasesRole); !isPlaceholder(aliases) {
+	if !isPlaceholder(aliases) {
 		for alias := range splitAliases(aliases) {
 			c.addName(id, 0, Alias, alias)
 		}

@@ -57,14 +57,16 @@ func (r *entityReader) value(v *fastjson.Value) (err error) {
 func (r *entityReader) entity(v *fastjson.Value) error {
 	id := stringAt(v, "id")
 	if v.Exists("missing") {
-		r.addAbsent(cmp.Or(id, stringAt(v, "title")))
+		r.add(Record{Kind: Absent, Object: cmp.Or(id, stringAt(v, "title"))})
 		return nil
 	}
 	kind := stringAt(v, "type")
 	if id == "" || kind == "" && !v.Exists("labels") && !v.Exists("claims") {
 		return errNotEntity
 	}
-	r.addAbsent(stringAt(v, "redirects", "from"))
+	if v.Exists("redirects", "from") {
+		r.add(Record{Kind: Redirect, Subject: stringAt(v, "redirects", "from"), Object: id})
+	}
 	switch {
 	case slices.Contains([]string{"lexeme", "form", "sense", "mediainfo", "entityschema"}, kind):
 	case v.Exists("statements"), v.GetStringBytes("labels", r.language) != nil:
@@ -77,12 +79,6 @@ func (r *entityReader) entity(v *fastjson.Value) error {
 		return errNotEntity
 	}
 	return nil
-}
-
-func (r *entityReader) addAbsent(name string) {
-	if name != "" {
-		r.add(Record{Kind: Absent, Object: name})
-	}
 }
 
 func (r *entityReader) names(id string, v *fastjson.Value) {
@@ -117,30 +113,44 @@ func (r *entityReader) item(id string, v *fastjson.Value) {
 			record := Record{Kind: Mention, Subject: id, Marks: marks}
 			if !record.setValue(statement.Get("mainsnak")) {
 				r.flaws.note(malformedClaim, id, string(key))
-			} else if record.Kind != Mention {
+				continue
+			}
+			record.Deprecated = record.Kind != Mention && isString(statement, "rank", "deprecated")
+			if record.Kind != Mention && (record.Kind != VagueFact || !record.Deprecated) {
 				if property == "" {
 					property = clean(strings.ToValidUTF8(string(key), "\uFFFD"))
 				}
-				record.Property, record.Deprecated = property, isString(statement, "rank", "deprecated")
+				record.Property = property
 				r.add(record)
 			}
 		}
 	})
 }
 
-// setValue makes r a Fact or a DatedFact if the snak has an item or a date, and reports whether the snak is well formed.
+// setValue makes r a statement if the snak has an item, a date or "no value", and reports whether the snak is well formed.
 func (r *Record) setValue(snak *fastjson.Value) bool {
 	typed := snak.Get("datavalue")
-	switch value := typed.Get("value"); {
+	value := typed.Get("value")
+	switch {
+	case value == nil && isString(snak, "snaktype", "novalue"):
+		datatype := stringAt(snak, "datatype")
+		if datatype == "" || datatype == "wikibase-item" || datatype == "time" {
+			r.Kind, r.Years = VagueFact, noValue
+		}
+		return true
 	case value == nil:
-		return isString(snak, "snaktype", "somevalue") || isString(snak, "snaktype", "novalue")
+		return isString(snak, "snaktype", "somevalue")
 	case value.Exists("time") || isString(typed, "type", "time"):
 		precision := value.GetInt("precision")
-		if precision < yearPrecision {
+		if precision < millenniumPrecision {
 			return value.Exists("precision") && value.Get("precision").Type() == fastjson.TypeNumber
 		}
 		d, ok := date.ISO(stringAt(value, "time"))
-		r.Kind, r.Date = DatedFact, atPrecision(d, precision)
+		if precision < yearPrecision {
+			r.Kind, r.Years = VagueFact, yearsAround(d.Year, precision)
+		} else {
+			r.Kind, r.Date = DatedFact, atPrecision(d, precision)
+		}
 		return ok
 	case isString(value, "entity-type", "item"):
 		r.Kind, r.Object = Fact, entityID(value, "item", "Q")
@@ -161,11 +171,30 @@ func entityID(value *fastjson.Value, entityType, prefix string) string {
 	return prefix + strconv.FormatUint(value.GetUint64("numeric-id"), 10)
 }
 
-// Wikibase's precisions. A decade or anything coarser is not a date here.
+// Wikibase's precisions.
 const (
-	yearPrecision  = 9
-	monthPrecision = 10
+	millenniumPrecision = 6
+	centuryPrecision    = 7
+	yearPrecision       = 9
+	monthPrecision      = 10
 )
+
+// yearsAround returns a year's decade (1650 to 1659), century (1601 to 1700) or millennium (1001 to 2000), as Wikibase shows them.
+func yearsAround(year int32, precision int) Years {
+	if year < 0 {
+		mirrored := yearsAround(-year, precision)
+		return Years{-mirrored.Last, -mirrored.First}
+	}
+	length, first := int32(10), int32(0)
+	switch precision {
+	case centuryPrecision:
+		length, first = 100, 1
+	case millenniumPrecision:
+		length, first = 1000, 1
+	}
+	first += (year - first) / length * length
+	return Years{first, first + length - 1}
+}
 
 // atPrecision cuts a date to a precision of a year or finer. It stays in its own calendar.
 func atPrecision(d date.Date, precision int) date.Date {
@@ -185,6 +214,7 @@ const (
 	constraintProperty = "P2306"
 	constraintClass    = "P2308"
 	constraintRelation = "P2309"
+	separator          = "P4155"
 
 	subjectTypeConstraint = "Q21503250"
 	valueTypeConstraint   = "Q21510865"
@@ -196,6 +226,10 @@ const (
 	eitherRelation        = "Q30208840"
 )
 
+// doubtQualifiers only say how sure a value is: sourcing circumstances, determination method, nature of statement and
+// disputed by. Any other separator, such as the place of a publication, lets several values be true.
+var doubtQualifiers = []string{"P1480", "P459", "P5102", "P1310"}
+
 // property reads a property's names and constraints. Its other statements are not facts about the world.
 func (r *entityReader) property(id string, v *fastjson.Value) {
 	r.names(id, v)
@@ -203,14 +237,14 @@ func (r *entityReader) property(id string, v *fastjson.Value) {
 	if isString(v, "datatype", "time") {
 		traits |= TakesDates
 	}
-	for _, statement := range v.GetArray("claims", inverseProperty) {
-		if !isString(statement, "rank", "deprecated") {
-			r.addAbout(id, Inverse, snakID(statement.Get("mainsnak"), "property", "P"))
-		}
-	}
 	for _, statement := range v.GetArray("claims", propertyConstraint) {
 		if !isString(statement, "rank", "deprecated") {
 			traits |= Constrained | r.constraint(id, statement)
+		}
+	}
+	for _, statement := range v.GetArray("claims", inverseProperty) {
+		if traits&InverseRequired == 0 && !isString(statement, "rank", "deprecated") {
+			r.addAbout(id, Inverse, snakID(statement.Get("mainsnak"), "property", "P"))
 		}
 	}
 	r.add(Record{Kind: Declaration, Property: id, Traits: traits})
@@ -240,17 +274,33 @@ func (r *entityReader) constraint(property string, statement *fastjson.Value) Tr
 		}
 		return instance
 	}
+	single := func(trait Traits) Traits {
+		for _, snak := range qualifiers.GetArray(separator) {
+			if !slices.Contains(doubtQualifiers, snakID(snak, "property", "P")) {
+				return 0
+			}
+		}
+		return trait
+	}
 	switch snakID(statement.Get("mainsnak"), "item", "Q") {
 	case subjectTypeConstraint:
 		return classes(SubjectClass, SubjectInstance, SubjectSubclass)
 	case valueTypeConstraint:
 		return classes(ObjectClass, ObjectInstance, ObjectSubclass)
-	case singleConstraint, singleBestConstraint:
-		return SingleValued
+	case singleConstraint:
+		return single(SingleValued)
+	case singleBestConstraint:
+		return single(SingleBest)
 	case symmetricConstraint:
 		r.addAbout(property, Inverse, property)
+		return InverseRequired
 	case inverseConstraint:
-		r.addAbout(property, Inverse, snakID(qualifiers.Get(constraintProperty, "0"), "property", "P"))
+		for _, snak := range qualifiers.GetArray(constraintProperty) {
+			r.addAbout(property, Inverse, snakID(snak, "property", "P"))
+		}
+		if len(qualifiers.GetArray(constraintProperty)) > 0 {
+			return InverseRequired
+		}
 	}
 	return 0
 }

@@ -62,7 +62,7 @@ func TestMalformedClaimsAreCounted(t *testing.T) {
 
 func TestDatePrecision(t *testing.T) {
 	wantRecords(t, datedItem, Options{}, "mention|Q1|held",
-		"dated|Q1|P5|1931-04-23", "dated|Q1|P5|1931-04", "dated|Q1|P5|1931", "dated|Q1|P5|-0044", "dated|Q1|P5|1931-02")
+		"dated|Q1|P5|1931-04-23", "dated|Q1|P5|1931-04", "dated|Q1|P5|1931", "dated|Q1|P5|-0044", "dated|Q1|P5|1931-02", "vague|Q1|P5|{1930 1939}")
 }
 
 func TestLanguage(t *testing.T) {
@@ -70,9 +70,19 @@ func TestLanguage(t *testing.T) {
 	wantRecords(t, namedItem, Options{Language: "de"}, "mention|Q1", "label|Q1|Marie", "fallback|Q1|Mara", "title|Q1|Marie (Köchin)", "alias|Q1|M.")
 }
 
+func TestALanguageFindsItsWiki(t *testing.T) {
+	for language, wiki := range map[string][2]string{
+		"pt-br": {"ptwiki", "pt"}, "zh-hant": {"zhwiki", "zh"}, "yue": {"zh_yuewiki", "zh-yue"}, "nb": {"nowiki", "no"},
+		"nds-nl": {"nds_nlwiki", "nds-nl"}, "be-tarask": {"be_x_oldwiki", "be-tarask"},
+	} {
+		wantRecords(t, `{"type":"item","id":"Q1","sitelinks":{"`+wiki[0]+`":{"title":"Esk"}}}`, Options{Language: language}, "mention|Q1", "title|Q1|Esk")
+		wantRecords(t, expand("<https://"+wiki[1]+".wikipedia.org/wiki/Esk> <schema:about> <wd:Q1> .\n"), Options{Language: language}, "title|Q1|Esk")
+	}
+}
+
 func TestConstraints(t *testing.T) {
 	wantRecords(t, constrainedProperty, Options{}, "domain|P5|Q7", "domain|P5|Q8", "range|P5|Q9", "inverse|P5|P6",
-		fmt.Sprintf("declare|P5|%b", Declared|Constrained|SingleValued|SubjectInstance|ObjectInstance|ObjectSubclass))
+		fmt.Sprintf("declare|P5|%b", Declared|Constrained|InverseRequired|SingleValued|SubjectInstance|ObjectInstance|ObjectSubclass))
 }
 
 func jsonLayouts() []string {
@@ -100,7 +110,7 @@ func TestJSONLayouts(t *testing.T) {
 
 func TestMissingEntities(t *testing.T) {
 	wantRecords(t, `{"entities":{"-1":{"site":"enwiki","title":"Esk","missing":""},"Q8":{"id":"Q8","missing":true},`+
-		`"Q9":{"type":"item","id":"Q1","redirects":{"from":"Q9","to":"Q1"}}}}`, Options{}, "absent|Esk", "absent|Q8", "absent|Q9", "mention|Q1")
+		`"Q9":{"type":"item","id":"Q1","redirects":{"from":"Q9","to":"Q1"}}}}`, Options{}, "absent|Esk", "absent|Q8", "redirect|Q9|Q1", "mention|Q1")
 }
 
 func TestFaultyJSON(t *testing.T) {
