@@ -1,42 +1,31 @@
 package corpus
 
-import (
-	"cmp"
-	"slices"
-	"unicode/utf8"
-)
+import "github.com/factmill/factmill/internal/lang/codepoint"
 
-// toCodePoints turns each offset from bytes of text into code points, in one
-// walk over the text however many offsets there are.
+// toCodePoints turns each offset from bytes of text into code points.
 func toCodePoints(text string, offsets []*int) {
-	sortOffsets(offsets)
-	at, count := 0, 0
+	if len(offsets) == 0 {
+		return
+	}
+	index := codepoint.NewIndex(text)
 	for _, offset := range offsets {
-		count += utf8.RuneCountInString(text[at:*offset])
-		at, *offset = *offset, count
+		*offset = index.Points(*offset)
 	}
 }
 
 // toBytes is the inverse of toCodePoints. It reports whether every offset lay in the text.
 func toBytes(text string, offsets []*int) bool {
-	sortOffsets(offsets)
-	at, count := 0, 0
+	if len(offsets) == 0 {
+		return true
+	}
+	index := codepoint.NewIndex(text)
 	for _, offset := range offsets {
-		for count < *offset && at < len(text) {
-			_, size := utf8.DecodeRuneInString(text[at:])
-			at += size
-			count++
-		}
-		if count != *offset {
+		if *offset < 0 || *offset > index.Len() {
 			return false
 		}
-		*offset = at
+		*offset = index.Bytes(*offset)
 	}
 	return true
-}
-
-func sortOffsets(offsets []*int) {
-	slices.SortFunc(offsets, func(a, b *int) int { return cmp.Compare(*a, *b) })
 }
 
 // offsets points to every position that the document's links and citations hold.

@@ -10,10 +10,10 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/lang/codepoint"
 	"github.com/factmill/factmill/internal/stream/input"
 )
 
@@ -26,7 +26,7 @@ type Document struct {
 	Facts    []Fact   `json:"facts"`
 	Entities []Entity `json:"entities"`
 
-	offsets []int32 // The byte at which each code point starts, then len(Text); nil for ASCII.
+	offsets codepoint.Index
 }
 
 // Fact is a labelled statement. Any one span of a side stands for it.
@@ -68,10 +68,7 @@ func (d *Document) UnmarshalJSON(data []byte) error {
 
 // Bytes returns the bytes of Text that a span covers, in a document that Read returned.
 func (d *Document) Bytes(span fact.Span) (start, end int) {
-	if d.offsets == nil {
-		return span[0], span[1]
-	}
-	return int(d.offsets[span[0]]), int(d.offsets[span[1]])
+	return d.offsets.Bytes(span[0]), d.offsets.Bytes(span[1])
 }
 
 // Mention returns the words that a span covers.
@@ -90,24 +87,17 @@ func (d *Document) prepare() error {
 		return errors.New(`this document has no labels: a gold document needs "facts" and "checked"`)
 	}
 	d.tidyProperties()
-	length := utf8.RuneCountInString(d.Text)
-	if length != len(d.Text) {
-		d.offsets = make([]int32, 0, length+1)
-		for at := range d.Text {
-			d.offsets = append(d.offsets, int32(at))
-		}
-		d.offsets = append(d.offsets, int32(len(d.Text)))
-	}
+	d.offsets = codepoint.NewIndex(d.Text)
 	for i, f := range d.Facts {
 		if f.Property == "" || len(f.Subject) == 0 || len(f.Object) == 0 {
 			return fmt.Errorf(`fact %d needs a "property", and a "subject" and an "object" that list [start, end] spans`, i+1)
 		}
-		if err := checkSpans(slices.Concat(f.Subject, f.Object), length); err != nil {
+		if err := checkSpans(slices.Concat(f.Subject, f.Object), d.offsets.Len()); err != nil {
 			return fmt.Errorf("fact %d: %w", i+1, err)
 		}
 	}
 	for i, e := range d.Entities {
-		if err := checkSpans(e.Spans, length); err != nil {
+		if err := checkSpans(e.Spans, d.offsets.Len()); err != nil {
 			return fmt.Errorf("entity %d: %w", i+1, err)
 		}
 	}
