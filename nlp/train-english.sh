@@ -9,12 +9,16 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/factmill" ../cmd/factmill
 
+# GUM's conversations are from the Santa Barbara Corpus, and GUM's licence file gives no terms for their text.
+gzip -dc "$data/ud/en_gum_nonc-train.conllu.gz" |
+	awk '/^# newdoc/ { skip = /GUM_conversation_/ } !skip' >"$work/gum.conllu"
+
 train() {
 	"$work/factmill" parser train "$@" \
 		--vectors "$data/words/glove.50d.txt.gz" --clusters english \
 		--names "$data/gold/redocred-train.jsonl.gz" --names "$data/gold/docred-train.jsonl.gz" \
 		--names "$data/gold/wikigold-train.jsonl.gz" --names "$data/gold/crossner-train.jsonl.gz" \
-		"$data/ud/en_ewt-train.conllu.gz" "$data/ud/en_gum_nonc-train.conllu.gz"
+		"$data/ud/en_ewt-train.conllu.gz" "$work/gum.conllu"
 }
 
 train --size large --epochs 25 -o "$work/teacher.parser"
