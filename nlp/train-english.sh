@@ -9,9 +9,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/factmill" ../cmd/factmill
 
-# GUM's conversations are from the Santa Barbara Corpus, and GUM's licence file gives no terms for their text.
+# These documents are from the Santa Barbara Corpus, which is reported to allow no derivatives.
 gzip -dc "$data/ud/en_gum_nonc-train.conllu.gz" |
-	awk '/^# newdoc/ { skip = /GUM_conversation_/ } !skip' >"$work/gum.conllu"
+	awk '/^# newdoc/ { skip = /GUM_conversation_|GUM_court_carpet/ } !skip' >"$work/gum.conllu"
 
 train() {
 	"$work/factmill" parser train "$@" \
