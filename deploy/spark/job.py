@@ -46,7 +46,12 @@ class Cluster:
     def read(self, paths: list[str], source: str) -> DataFrame:
         rows = self.spark.read.format(source).load(paths)
         if source != "text":
-            return rows.select(F.to_json(F.struct("*")).alias("value"))
+            if "text" not in map(str.lower, rows.columns):
+                sys.exit(f"the documents have no column 'text', only {rows.columns}; rename the one that holds the text")
+            # Spark leaves nulls out. factmill skips a document whose text is null, but refuses one that has no such field.
+            row = F.struct("*")
+            as_json = F.when(F.col("text").isNull(), F.to_json(row, {"ignoreNullFields": "false"})).otherwise(F.to_json(row))
+            return rows.select(as_json.alias("value"))
         # factmill would take a stray piece of a dump for prose, and the JVM would replace bytes that are not UTF-8.
         line = F.col("value")
         fits = line.rlike(r"^\s*(\{|$)") & F.is_valid_utf8(line)

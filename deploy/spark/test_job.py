@@ -70,11 +70,14 @@ class JobTest(unittest.TestCase):
         self.assertNotEqual(run.status, 0)
         self.assertIn("curie.txt is not JSON Lines", run.log)
 
-    def test_extract_reads_other_sources(self) -> None:
-        run = self.submit("extract", "--format", "json", "--explain", PAGES)
+    def test_extract_reads_other_sources_and_skips_a_null_text(self) -> None:
+        docs = self.folder / "docs.jsonl"
+        docs.write_bytes(PAGES.read_bytes() + b'{"title": "Empty", "text": null}\n')
+
+        run = self.submit("extract", "--format", "json", "--explain", docs)
 
         self.assertEqual(run.status, 0, run.log)
-        self.assert_same_facts("extract", "--explain", PAGES)
+        self.assert_same_facts("extract", "--explain", docs)
 
 
 if __name__ == "__main__":
