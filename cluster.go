@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 
+	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/pipeline/extract"
 )
 
@@ -17,7 +18,7 @@ const maxLine = 64 << 20
 // which do not depend on how the documents are divided among calls.
 func (e *Extractor) Map(ctx context.Context, docs iter.Seq2[Document, error], w io.Writer) error {
 	var lines []byte
-	for batch, err := range e.mapAll(ctx, prepared(docs), nil) {
+	for batch, err := range e.mapAll(ctx, corpus.Prepared(docs), nil) {
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/pipeline/extract"
 	"github.com/factmill/factmill/internal/pipeline/fold"
@@ -53,7 +54,7 @@ type shared struct {
 
 type worker struct {
 	parser  *nlp.Parser
-	cached  nlp.ParseReader
+	cached  sample.ParseReader
 	finder  *extract.Finder
 	records []byte
 }
@@ -110,10 +111,10 @@ func (e *Extractor) Extract(ctx context.Context, docs ...Document) ([]Fact, erro
 		size += documentSize(docs[i])
 	}
 	if size > 2*batchBytes {
-		return parallel.Collect(e.stream(ctx, prepared(parallel.Values(docs)), nil))
+		return parallel.Collect(e.stream(ctx, corpus.Prepared(parallel.Values(docs)), nil))
 	}
 	// Too little to share among threads.
-	docs, err := parallel.Collect(prepared(parallel.Values(docs)))
+	docs, err := parallel.Collect(corpus.Prepared(parallel.Values(docs)))
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +131,7 @@ func (e *Extractor) Stream(ctx context.Context, docs iter.Seq2[Document, error])
 		if store, err := checkpoint.Open(e.config.WorkDir); err != nil {
 			yield(Fact{}, err)
 		} else {
-			swept(e.stream(ctx, prepared(docs), store), store, "map")(yield)
+			swept(e.stream(ctx, corpus.Prepared(docs), store), store, "map")(yield)
 		}
 	}
 }
@@ -145,20 +146,6 @@ func swept(facts iter.Seq2[Fact, error], store *checkpoint.Store, stages ...stri
 		}
 		if err := store.Sweep(stages...); err != nil {
 			yield(Fact{}, err)
-		}
-	}
-}
-
-// prepared checks documents that a program made, and gives them their default ids.
-func prepared(docs iter.Seq2[Document, error]) iter.Seq2[Document, error] {
-	return func(yield func(Document, error) bool) {
-		for doc, err := range docs {
-			if err == nil && doc.Redirect == "" {
-				err = doc.Prepare()
-			}
-			if !yield(doc, err) || err != nil {
-				return
-			}
 		}
 	}
 }
@@ -210,7 +197,7 @@ func kbFingerprint(k *kb.KB) string {
 func describe(w io.Writer, settings string, d *Document) error {
 	var parse []byte
 	if d.Parse != nil {
-		parse = nlp.AppendParse(nil, d.Parse)
+		parse = sample.AppendParse(nil, d.Parse)
 	}
 	_, err := fmt.Fprintf(w, "%s %q %v %v %x %d %s", settings, []string{d.ID, d.Title, d.URL, d.Entity, d.Redirect}, d.Links, d.Citations, parse, len(d.Text), d.Text)
 	return err

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/pipeline/extract"
@@ -105,7 +106,7 @@ func Enrich(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig,
 func (c *TrainConfig) train(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Page) error) (*Model, *sample.Sample, error) {
 	job, err := c.job(docs != nil)
 	if err == nil && docs != nil {
-		job.Sample, err = sample.Draw(prepared(docs), cmp.Or(c.SampleBytes, sample.DefaultBytes), rest)
+		job.Sample, err = sample.Draw(corpus.Prepared(docs), cmp.Or(c.SampleBytes, sample.DefaultBytes), rest)
 	}
 	if err != nil {
 		return nil, nil, err

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -97,3 +98,17 @@ func (d *Document) check() error {
 }
 
 func (d *Document) isBlank() bool { return strings.TrimSpace(d.Text) == "" }
+
+// Prepared calls [Document.Prepare] on each document that is not a redirect, and stops at an error.
+func Prepared(docs iter.Seq2[Document, error]) iter.Seq2[Document, error] {
+	return func(yield func(Document, error) bool) {
+		for doc, err := range docs {
+			if err == nil && doc.Redirect == "" {
+				err = doc.Prepare()
+			}
+			if !yield(doc, err) || err != nil {
+				return
+			}
+		}
+	}
+}

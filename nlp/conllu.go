@@ -101,12 +101,4 @@ func isGlued(d *Doc, s *Sentence, i int) bool {
 	return false
 }
 
-func appendNumber(buf []byte, n int) []byte {
-	switch {
-	case n < 10:
-		return append(buf, byte('0'+n))
-	case n < 100:
-		return append(buf, byte('0'+n/10), byte('0'+n%10))
-	}
-	return strconv.AppendInt(buf, int64(n), 10)
-}
+func appendNumber(buf []byte, n int) []byte { return strconv.AppendInt(buf, int64(n), 10) }

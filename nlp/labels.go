@@ -119,12 +119,13 @@ func ParseDep(name string) (Dep, bool) {
 
 // Base returns the universal relation that d is, or is a subtype of.
 func (d Dep) Base() Dep {
-	switch d {
-	case AclRelcl, AuxPass, CcPreconj, CompoundPrt, NmodPoss, NsubjPass, OblAgent:
-		return d - 1 // each subtype follows its base
+	if bases[d] == Unspecified {
+		return d
 	}
-	return d
+	return bases[d]
 }
+
+var bases = [len(depNames)]Dep{AclRelcl: Acl, AuxPass: Aux, CcPreconj: Cc, CompoundPrt: Compound, NmodPoss: Nmod, NsubjPass: Nsubj, OblAgent: Obl}
 
 // NameKind says what a name stands for.
 type NameKind uint8

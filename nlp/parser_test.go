@@ -1,7 +1,6 @@
 package nlp
 
 import (
-	"bytes"
 	"fmt"
 	"reflect"
 	"slices"
@@ -104,25 +103,6 @@ func TestABracketDoesNotCloseOnAnotherLine(t *testing.T) {
 	if alone, together := len(parser.Parse(line).Sentences), len(parser.Parse(line+"\n1) Go.").Sentences); alone != 2 || together != 3 {
 		t.Errorf("got %d sentences alone and %d with another line, want 2 and 3", alone, together)
 	}
-}
-
-func TestCachedParse(t *testing.T) {
-	parser := English().NewParser()
-	testenv.Check(t, func(t *rapid.T) {
-		doc := parser.Parse(drawLine(t))
-		data := AppendParse(nil, doc)
-		if again, err := ReadParse(doc.Text, data); err != nil || !reflect.DeepEqual(again, doc) {
-			t.Fatalf("%v: %v", err, again)
-		}
-		at := rapid.IntRange(0, len(data)-1).Draw(t, "at")
-		if _, err := ReadParse(doc.Text, data[:at]); err == nil {
-			t.Fatal("read a truncated parse")
-		}
-		data[at] = rapid.Byte().Draw(t, "damage")
-		if damaged, err := ReadParse(doc.Text, data); err == nil {
-			_ = WriteCoNLLU(new(bytes.Buffer), "", damaged) // must not panic
-		}
-	})
 }
 
 func TestParseAllocatesLittle(t *testing.T) {

@@ -2,9 +2,7 @@ package main
 
 import (
 	"io"
-	"strings"
 
-	"github.com/factmill/factmill/internal/lang/token"
 	"github.com/factmill/factmill/internal/ml/brown"
 	"github.com/factmill/factmill/internal/stream/output"
 )
@@ -38,9 +36,12 @@ func (c *clustersCmd) Run(s *session) error {
 		return err
 	}
 	return output.Write(c.Output, s.stdout, func(w io.Writer) error {
-		counts, err := c.count(s)
-		if err != nil {
-			return err
+		counts := new(brown.Counts)
+		for doc, err := range c.documents(s, "counting") {
+			if err != nil {
+				return err
+			}
+			counts.AddText(doc.Text, c.KeepCase)
 		}
 		bar := s.progress("clustering", "passes", 0)
 		options.Progress = bar.Set
@@ -58,27 +59,4 @@ func (c *clustersCmd) Run(s *session) error {
 		}
 		return err
 	})
-}
-
-func (c *clustersCmd) count(s *session) (*brown.Counts, error) {
-	var counts brown.Counts
-	var spans []token.Span
-	var words []string
-	for doc, err := range c.documents(s, "counting") {
-		if err != nil {
-			return nil, err
-		}
-		for line := range strings.Lines(doc.Text) {
-			spans, words = token.Split(line, token.Style{}, spans[:0]), words[:0]
-			for _, span := range spans {
-				word := span.In(line)
-				if !c.KeepCase {
-					word = strings.ToLower(word)
-				}
-				words = append(words, word)
-			}
-			counts.Add(words)
-		}
-	}
-	return &counts, nil
 }

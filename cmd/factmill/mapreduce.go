@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/factmill/factmill"
+	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/stream/input"
 	"github.com/factmill/factmill/internal/stream/output"
@@ -96,17 +97,7 @@ Example:
 
 func (c *sampleCmd) Run(s *session) error {
 	return output.Write(c.Output, s.stdout, func(w io.Writer) error {
-		docs := func(yield func(factmill.Document, error) bool) {
-			for doc, err := range c.part(s, "sampling", true) {
-				if err == nil && doc.Redirect == "" {
-					err = doc.Prepare() // As training does, before it hashes the text.
-				}
-				if !yield(doc, err) {
-					return
-				}
-			}
-		}
-		drawn, err := sample.Draw(docs, c.sampleBytes(), nil)
+		drawn, err := sample.Draw(corpus.Prepared(c.part(s, "sampling", true)), c.sampleBytes(), nil)
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"io"
-	"iter"
 	"sync"
 
 	"github.com/factmill/factmill/corpus"
@@ -18,7 +17,7 @@ func init() {
 
 type parseCmd struct {
 	documentFlags
-	Parser string `placeholder:"FILE" help:"A parser from 'factmill parser train' (default: the built-in English one)."`
+	parserFlag
 	Output string `short:"o" placeholder:"FILE" help:"Write to this file; .gz and .zst compress it."`
 }
 
@@ -48,8 +47,9 @@ func (c *parseCmd) Run(s *session) error {
 			return out, nil
 		}
 	}
+	batches := parallel.Batches(c.documents(s, "parsing"), 32<<10, func(doc corpus.Document) int { return len(doc.ID) + len(doc.Text) })
 	return output.Write(c.Output, s.stdout, func(w io.Writer) error {
-		for out, err := range parallel.Map(s.ctx, s.threads, parsingBatches(c.documents(s, "parsing")), newWorker) {
+		for out, err := range parallel.Map(s.ctx, s.threads, batches, newWorker) {
 			if err == nil {
 				_, err = out.WriteTo(w)
 				buffers.Put(out)
@@ -68,9 +68,4 @@ func pipelineAt(path string) (*nlp.Pipeline, error) {
 		return nlp.English(), nil
 	}
 	return nlp.Load(path)
-}
-
-func parsingBatches(docs iter.Seq2[corpus.Document, error]) iter.Seq2[[]corpus.Document, error] {
-	const batchBytes = 32 << 10
-	return parallel.Batches(docs, batchBytes, func(doc corpus.Document) int { return len(doc.ID) + len(doc.Text) })
 }

@@ -4,16 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/conllu"
 	"github.com/factmill/factmill/internal/eval/gold"
 	"github.com/factmill/factmill/internal/ml/brown"
 	"github.com/factmill/factmill/internal/stream/output"
-	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/train/parsetrain"
 	"github.com/factmill/factmill/nlp"
 )
@@ -81,9 +76,11 @@ func (c *parserTrainCmd) Run(s *session) error {
 	}
 	s.notef("Wrote %s (%.1f MB). Score it with `factmill parser eval --parser %[1]s TREEBANK`.", c.Output, float64(len(data))/1e6)
 	pipeline, err := nlp.FromBytes(data)
-	if err == nil && len(heldOut) > 0 {
-		var scores parsetrain.Scores
-		err = scoreNames(s, &scores, pipeline, heldOut)
+	if err != nil || len(heldOut) == 0 {
+		return err
+	}
+	scores, err := parsetrain.Score(s.ctx, pipeline, nil, heldOut, s.threads)
+	if err == nil {
 		s.notef("Names in %d held-out documents: F1 %.2f, or %.2f with their kinds.", len(heldOut), 100*scores.NameSpans.F1(), 100*scores.Names.F1())
 	}
 	return err
@@ -94,10 +91,10 @@ func (c *parserTrainCmd) options(s *session) (o parsetrain.Options, heldOut []go
 	if c.Size == "large" {
 		o.Shape = parsetrain.Large()
 	}
-	if o.Treebank, err = readTreebanks(c.Treebanks); err != nil {
+	if o.Treebank, err = parsetrain.ReadTreebanks(c.Treebanks); err != nil {
 		return o, nil, err
 	}
-	if o.Names, heldOut, err = readNames(c.Names); err != nil {
+	if o.Names, heldOut, err = parsetrain.ReadNames(c.Names); err != nil {
 		return o, nil, err
 	}
 	if c.Vectors != "" {
@@ -113,69 +110,10 @@ func (c *parserTrainCmd) options(s *session) (o parsetrain.Options, heldOut []go
 		}
 	}
 	if c.Teacher != "" {
-		var teacher *nlp.Pipeline
-		teacher, err = nlp.Load(c.Teacher)
-		o.Taught = parseAll(s, teacher, (&documentFlags{Docs: c.Text}).documents(s, "teacher parsing"))
+		o.Teacher, err = nlp.Load(c.Teacher)
+		o.Text = (&documentFlags{Docs: c.Text}).documents(s, "teacher parsing")
 	}
 	return o, heldOut, err
-}
-
-// parseAll parses documents on every thread, and keeps their order.
-func parseAll(s *session, pipeline *nlp.Pipeline, docs iter.Seq2[corpus.Document, error]) iter.Seq2[*nlp.Doc, error] {
-	newWorker := func() func([]corpus.Document) ([]*nlp.Doc, error) {
-		parser := pipeline.NewParser()
-		return func(batch []corpus.Document) (parses []*nlp.Doc, _ error) {
-			for _, doc := range batch {
-				parses = append(parses, parser.Parse(doc.Text))
-			}
-			return parses, nil
-		}
-	}
-	return func(yield func(*nlp.Doc, error) bool) {
-		for parses, err := range parallel.Map(s.ctx, s.threads, parsingBatches(docs), newWorker) {
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			for _, parse := range parses {
-				if !yield(parse, nil) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func readTreebanks(paths []string) (docs []*nlp.Doc, _ error) {
-	for _, path := range paths {
-		for doc, err := range conllu.ReadFile(path) {
-			if err != nil {
-				return nil, err
-			}
-			docs = append(docs, doc.Doc)
-		}
-	}
-	return docs, nil
-}
-
-func readNames(paths []string) (training, heldOut []gold.Document, _ error) {
-	for _, path := range paths {
-		docs, err := parallel.Collect(gold.Read(path))
-		if err != nil {
-			return nil, nil, err
-		}
-		if !slices.ContainsFunc(docs, func(doc gold.Document) bool { return len(doc.Entities) > 0 }) {
-			return nil, nil, fmt.Errorf(`%s labels no names; its documents need "entities", each with a "type" and "spans"`, path)
-		}
-		for _, doc := range docs {
-			if parsetrain.HeldOut(&doc) {
-				heldOut = append(heldOut, doc)
-			} else {
-				training = append(training, doc)
-			}
-		}
-	}
-	return training, heldOut, nil
 }
 
 type parserEvalCmd struct {
@@ -199,11 +137,11 @@ func (c *parserEvalCmd) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	treebank, err := readTreebanks(c.Treebanks)
+	treebank, err := parsetrain.ReadTreebanks(c.Treebanks)
 	if err != nil {
 		return err
 	}
-	others, named, err := readNames(c.Names)
+	others, named, err := parsetrain.ReadNames(c.Names)
 	if err != nil {
 		return err
 	}
@@ -213,33 +151,11 @@ func (c *parserEvalCmd) Run(s *session) error {
 	if len(treebank)+len(named) == 0 {
 		return errors.New("nothing to score; give a CoNLL-U file, or gold documents with --names")
 	}
-	var scores parsetrain.Scores
-	err = eachParse(s, pipeline, treebank, func(doc *nlp.Doc) string { return doc.Text }, scores.AddTrees)
-	if err = errors.Join(err, scoreNames(s, &scores, pipeline, named)); err == nil {
-		_, err = io.WriteString(s.stdout, parserScoreTable(&scores))
+	scores, err := parsetrain.Score(s.ctx, pipeline, treebank, named, s.threads)
+	if err == nil {
+		_, err = io.WriteString(s.stdout, parserScoreTable(scores))
 	}
 	return err
-}
-
-func scoreNames(s *session, scores *parsetrain.Scores, pipeline *nlp.Pipeline, docs []gold.Document) error {
-	text := func(doc gold.Document) string { return doc.Text }
-	return eachParse(s, pipeline, docs, text, func(doc gold.Document, parse *nlp.Doc) { scores.AddNames(&doc, parse) })
-}
-
-// eachParse calls use on each labelled document with the parse of its text.
-func eachParse[T any](s *session, pipeline *nlp.Pipeline, labelled []T, text func(T) string, use func(T, *nlp.Doc)) error {
-	docs := make([]corpus.Document, len(labelled))
-	for i, doc := range labelled {
-		docs[i].Text = text(doc)
-	}
-	for parse, err := range parseAll(s, pipeline, parallel.Values(docs)) {
-		if err != nil {
-			return err
-		}
-		use(labelled[0], parse)
-		labelled = labelled[1:]
-	}
-	return nil
 }
 
 func parserScoreTable(s *parsetrain.Scores) string {

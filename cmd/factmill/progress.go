@@ -25,9 +25,14 @@ type progressBar struct {
 
 // progress starts a stage. total is 0 when it is not known. The unit "bytes" is shown in MB.
 func (s *session) progress(stage, unit string, total int64) *progressBar {
-	p := &progressBar{s: s, stage: stage, unit: unit, total: total, began: time.Now(), inPlace: isTerminal(s.stderr)}
-	p.due = p.began.Add(p.interval())
+	p := &progressBar{s: s, stage: stage, unit: unit, total: total, inPlace: isTerminal(s.stderr)}
+	p.start()
 	return p
+}
+
+func (p *progressBar) start() {
+	p.began = time.Now()
+	p.due = p.began.Add(p.interval())
 }
 
 func isTerminal(w io.Writer) bool {
@@ -95,30 +100,19 @@ func (p *progressBar) line(elapsed time.Duration) string {
 	return line
 }
 
-// stages shows the progress of a job whose stages follow one another.
-type stages struct {
-	mu  sync.Mutex
-	bar *progressBar
-}
+// stages returns a bar for a job whose stages follow one another.
+func (s *session) stages() *progressBar { return s.progress("", "", 0) }
 
-func (s *session) stages() *stages { return &stages{bar: s.progress("", "", 0)} }
-
-// Report moves the stage's bar, and starts a new one when the stage changes.
-func (st *stages) Report(stage, unit string, done, total int64) {
-	st.mu.Lock()
-	defer st.mu.Unlock()
-	if stage != st.bar.stage {
-		st.bar.Done()
-		st.bar = st.bar.s.progress(stage, unit, total)
+// Report is Set for such a job. It starts the bar again when the stage changes.
+func (p *progressBar) Report(stage, unit string, done, total int64) {
+	p.mu.Lock()
+	if stage != p.stage {
+		p.stage, p.unit = stage, unit
+		p.start()
 	}
-	if st.bar.Set(done, total); done == total {
-		st.bar.Done()
+	p.mu.Unlock()
+	p.Set(done, total)
+	if done == total {
+		p.Done()
 	}
-}
-
-// Done clears the last stage's line.
-func (st *stages) Done() {
-	st.mu.Lock()
-	defer st.mu.Unlock()
-	st.bar.Done()
 }

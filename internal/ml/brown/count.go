@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/factmill/factmill/internal/lang/token"
 )
 
 // Counts holds the words and word pairs of a corpus. The zero value is ready to use.
@@ -11,6 +13,21 @@ type Counts struct {
 	ids     map[string]uint32 // From 1; 0 is the edge of a line.
 	words   []Word
 	bigrams map[[2]uint32]int64
+}
+
+// AddText counts the tokens of each line of a text.
+func (c *Counts) AddText(text string, keepCase bool) {
+	for line := range strings.Lines(text) {
+		var words []string
+		for _, span := range token.Split(line, token.Style{}, nil) {
+			word := span.In(line)
+			if !keepCase {
+				word = strings.ToLower(word)
+			}
+			words = append(words, word)
+		}
+		c.Add(words)
+	}
 }
 
 // Add counts the words of one sentence or paragraph.

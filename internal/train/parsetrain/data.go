@@ -1,6 +1,7 @@
 package parsetrain
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"unicode"
@@ -60,7 +61,7 @@ type dataset struct {
 	treebank, names, taught []example
 }
 
-func gather(o Options) (*dataset, error) {
+func gather(ctx context.Context, o Options) (*dataset, error) {
 	d := &dataset{lexicon: lexicon{ids: map[parsenet.Word]int32{}}, style: chooseStyle(o.Treebank)}
 	for _, doc := range o.Treebank {
 		d.treebank = d.appendParsed(d.treebank, doc, labelledWeight, len(o.Names) == 0)
@@ -72,15 +73,12 @@ func gather(o Options) (*dataset, error) {
 	for i := range o.Names {
 		d.addNames(&o.Names[i], adjectives, i%2 == 0)
 	}
-	if o.Taught != nil {
-		for doc, err := range o.Taught {
-			if err != nil {
-				return nil, err
-			}
-			d.taught = d.appendParsed(d.taught, doc, taughtWeight, true)
-		}
+	if o.Teacher == nil {
+		return d, nil
 	}
-	return d, nil
+	return d, parseEach(ctx, o.Teacher, o.Text, o.Threads, func(doc *nlp.Doc) {
+		d.taught = d.appendParsed(d.taught, doc, taughtWeight, true)
+	})
 }
 
 func spansOf(doc *nlp.Doc) (spans []token.Span) {
@@ -163,15 +161,18 @@ func labelTree(items []item, tokens []nlp.Token, gaps []token.Gap) {
 
 func hasCapital(s string) bool { return strings.IndexFunc(s, unicode.IsUpper) >= 0 }
 
+// nameClasses are the network's classes for the words of each kind of name. Class 0 is for all others.
+var nameClasses = [...]struct{ first, later int8 }{nlp.Person: {1, 2}, nlp.Organisation: {3, 4}, nlp.Place: {5, 6}, nlp.Other: {7, 8}}
+
 func labelNames(items []item, names []nlp.Name) {
 	for i := range items {
 		items[i].name = 0
 	}
 	for _, n := range names {
-		for i := n.Start; i < n.End; i++ {
-			items[i].name = 2 + 2*int8(n.Kind)
+		items[n.Start].name = nameClasses[n.Kind].first
+		for i := n.Start + 1; i < n.End; i++ {
+			items[i].name = nameClasses[n.Kind].later
 		}
-		items[n.Start].name--
 	}
 }
 

@@ -2,7 +2,6 @@ package parsetrain
 
 import (
 	"cmp"
-	"hash/crc32"
 	"slices"
 	"sort"
 	"strings"
@@ -12,9 +11,6 @@ import (
 	"github.com/factmill/factmill/internal/lang/token"
 	"github.com/factmill/factmill/nlp"
 )
-
-// HeldOut reports whether a document of names is among the one in twenty that are kept for scoring.
-func HeldOut(doc *gold.Document) bool { return crc32.ChecksumIEEE([]byte(doc.Text))%20 == 0 }
 
 // mention is a name in a text.
 type mention struct {

@@ -1,8 +1,13 @@
 package parsetrain
 
 import (
+	"context"
+	"iter"
+
+	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/eval/gold"
 	"github.com/factmill/factmill/internal/lang/token"
+	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -48,6 +53,42 @@ type Scores struct {
 	NameSpans, Names                Tally // without and with their kinds
 }
 
+// Score parses the text of a treebank and of some documents of names, and compares the parses with their labels.
+func Score(ctx context.Context, pipeline *nlp.Pipeline, treebank []*nlp.Doc, named []gold.Document, threads int) (*Scores, error) {
+	var texts []corpus.Document
+	for _, doc := range treebank {
+		texts = append(texts, corpus.Document{Text: doc.Text})
+	}
+	for _, doc := range named {
+		texts = append(texts, corpus.Document{Text: doc.Text})
+	}
+	s, i := new(Scores), 0
+	err := parseEach(ctx, pipeline, parallel.Values(texts), threads, func(parse *nlp.Doc) {
+		if i < len(treebank) {
+			s.addTrees(treebank[i], parse)
+		} else {
+			s.addNames(&named[i-len(treebank)], parse)
+		}
+		i++
+	})
+	return s, err
+}
+
+// parseEach parses documents on every thread, and calls use on each parse in their order.
+func parseEach(ctx context.Context, pipeline *nlp.Pipeline, docs iter.Seq2[corpus.Document, error], threads int, use func(*nlp.Doc)) error {
+	newWorker := func() func(corpus.Document) (*nlp.Doc, error) {
+		parser := pipeline.NewParser()
+		return func(doc corpus.Document) (*nlp.Doc, error) { return parser.Parse(doc.Text), nil }
+	}
+	for parse, err := range parallel.Map(ctx, threads, docs, newWorker) {
+		if err != nil {
+			return err
+		}
+		use(parse)
+	}
+	return nil
+}
+
 // claim is one thing that a parse says about a span.
 type claim struct {
 	span, head token.Span
@@ -77,16 +118,16 @@ func (s *Scores) trees() [6]*Tally {
 	return [...]*Tally{&s.Sentences, &s.Tokens, &s.Tags, &s.Lemmas, &s.UAS, &s.LAS}
 }
 
-// AddTrees scores a parse of the text of a treebank's document.
-func (s *Scores) AddTrees(wanted, found *nlp.Doc) {
+// addTrees scores a parse of the text of a treebank's document.
+func (s *Scores) addTrees(wanted, found *nlp.Doc) {
 	want, got := claims(wanted), claims(found)
 	for i, tally := range s.trees() {
 		tally.add(compare(want[i], got[i]))
 	}
 }
 
-// AddNames scores the names in a parse of a labelled document's text.
-func (s *Scores) AddNames(wanted *gold.Document, found *nlp.Doc) {
+// addNames scores the names in a parse of a labelled document's text.
+func (s *Scores) addNames(wanted *gold.Document, found *nlp.Doc) {
 	want, got := mentions(wanted), []mention(nil)
 	for _, sentence := range found.Sentences {
 		for _, n := range sentence.Names {

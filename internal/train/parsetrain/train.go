@@ -14,6 +14,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/eval/gold"
 	"github.com/factmill/factmill/internal/ml/brown"
 	"github.com/factmill/factmill/internal/ml/nn"
@@ -37,9 +38,10 @@ func Large() parsenet.Shape {
 // Options say what to learn from. Only Treebank, Shape and Epochs are needed.
 type Options struct {
 	Treebank []*nlp.Doc
-	Names    []gold.Document            // without them, the treebank's names are learned
-	Taught   iter.Seq2[*nlp.Doc, error] // a teacher's parses
-	Vectors  *wordvec.Vectors           // from ReadVectors
+	Names    []gold.Document // without them, the treebank's names are learned
+	Teacher  *nlp.Pipeline   // whose parses of Text are learned too
+	Text     iter.Seq2[corpus.Document, error]
+	Vectors  *wordvec.Vectors // from ReadVectors
 	Clusters *brown.Table
 
 	Shape        parsenet.Shape
@@ -76,7 +78,7 @@ func Train(ctx context.Context, o Options) ([]byte, error) {
 	if err := o.Shape.Check(); err != nil {
 		return nil, err
 	}
-	data, err := gather(o)
+	data, err := gather(ctx, o)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ func tiny() Options {
 func TestGradients(t *testing.T) {
 	o, r := tiny(), rand.New(rand.NewPCG(1, 1))
 	o.Vectors = &wordvec.Vectors{Words: []string{"ferry", "ropes"}, Values: simd.View([]float32{1, -1, 0.5, 2}, 2, 2)}
-	data := must(gather(o))
+	data := must(gather(t.Context(), o))
 	net := newNetwork(r, o.Shape, newEmbedding(&data.lexicon, o))
 	for i := range net.embedding.table.Data {
 		net.embedding.table.Data[i] = r.Float32() - 0.5
@@ -111,7 +111,7 @@ func TestScoresCountEachMistake(t *testing.T) {
 	tokens[2].Dep, tokens[2].Tag = nlp.NsubjPass, nlp.X // a subtype is no mistake
 	tokens[5].End--                                     // a wrong token, and so a wrong head for "North"
 	var s Scores
-	s.AddTrees(want, got)
+	s.addTrees(want, got)
 	if right := [...]int{s.Sentences.Right, s.Tokens.Right, s.Tags.Right, s.UAS.Right, s.LAS.Right}; right != [...]int{4, 22, 21, 20, 19} {
 		t.Errorf("%+v", s)
 	}
@@ -136,16 +136,12 @@ func TestMentions(t *testing.T) {
 }
 
 func TestEnglishKeepsItsScores(t *testing.T) {
-	var s Scores
-	parser := nlp.English().NewParser()
-	for _, doc := range must(parallel.Collect(conllu.ReadFile(testenv.Shared(t, "data/ud/en_ewt-dev.conllu.gz")))) {
-		s.AddTrees(doc.Doc, parser.Parse(doc.Text))
+	treebank := must(ReadTreebanks([]string{testenv.Shared(t, "data/ud/en_ewt-dev.conllu.gz")}))
+	_, heldOut, err := ReadNames([]string{testenv.Shared(t, "data/gold/redocred-train.jsonl.gz")})
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, doc := range must(parallel.Collect(gold.Read(testenv.Shared(t, "data/gold/redocred-train.jsonl.gz")))) {
-		if HeldOut(&doc) {
-			s.AddNames(&doc, parser.Parse(doc.Text))
-		}
-	}
+	s := must(Score(t.Context(), nlp.English(), treebank, heldOut, 0))
 	if s.LAS.F1() < 0.85 || s.NameSpans.F1() < 0.88 {
 		t.Errorf("LAS %v, names %v", s.LAS.F1(), s.NameSpans.F1())
 	}

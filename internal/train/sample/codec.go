@@ -1,10 +1,12 @@
-package nlp
+package sample
 
 import (
 	"encoding/binary"
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/factmill/factmill/nlp"
 )
 
 // The encoding of a parse is a run of unsigned varints: the numbers of
@@ -16,7 +18,7 @@ import (
 
 // AppendParse appends a compact encoding of d, without its text, to buf. It is
 // meant for caches: the file that holds it supplies a version and a checksum.
-func AppendParse(buf []byte, d *Doc) []byte {
+func AppendParse(buf []byte, d *nlp.Doc) []byte {
 	put := func(values ...int) {
 		for _, v := range values {
 			buf = binary.AppendUvarint(buf, uint64(v))
@@ -52,18 +54,15 @@ func AppendParse(buf []byte, d *Doc) []byte {
 	return buf
 }
 
-// ReadParse decodes what AppendParse wrote for this text. The result does not refer to data.
-func ReadParse(text string, data []byte) (*Doc, error) { return new(ParseReader).Read(text, data) }
-
 // ParseReader decodes one parse after another into the same memory.
 type ParseReader struct {
-	doc    Doc
-	tokens []Token
-	names  []Name
+	doc    nlp.Doc
+	tokens []nlp.Token
+	names  []nlp.Name
 }
 
-// Read is ReadParse, but its result is valid only until the next call.
-func (p *ParseReader) Read(text string, data []byte) (*Doc, error) {
+// Read decodes what AppendParse wrote for this text. The result is valid until the next call, and does not refer to data.
+func (p *ParseReader) Read(text string, data []byte) (*nlp.Doc, error) {
 	r, d := parseCursor{data: data, text: text}, &p.doc
 	d.Text, d.Sentences = text, cleared(d.Sentences, r.next(len(data)))
 	p.tokens, p.names = cleared(p.tokens, r.next(len(data))), cleared(p.names, r.next(len(data)))
@@ -83,7 +82,7 @@ func (p *ParseReader) Read(text string, data []byte) (*Doc, error) {
 		}
 		for j := range s.Names {
 			start := r.next(n - 1)
-			s.Names[j] = Name{int32(start), int32(start + r.next(n-start)), NameKind(r.next(int(Other)))}
+			s.Names[j] = nlp.Name{Start: int32(start), End: int32(start + r.next(n-start)), Kind: nlp.NameKind(r.next(int(nlp.Other)))}
 		}
 	}
 	if r.bad || len(r.data)+len(tokens)+len(names) > 0 {
@@ -119,11 +118,11 @@ func (r *parseCursor) next(limit int) int {
 	return int(v)
 }
 
-func (r *parseCursor) token(t *Token, sentenceLength int) {
+func (r *parseCursor) token(t *nlp.Token, sentenceLength int) {
 	start := r.end + r.next(len(r.text)-r.end)
 	r.end = start + r.next(len(r.text)-start)
 	t.Start, t.End, t.Head = int32(start), int32(r.end), int32(r.next(sentenceLength)-1)
-	t.Tag, t.Dep = Tag(r.next(len(tagNames)-1)), Dep(r.next(len(depNames)-1))
+	t.Tag, t.Dep = nlp.Tag(r.next(int(nlp.VERB))), nlp.Dep(r.next(int(nlp.Xcomp)))
 	t.Lemma = r.text[start:r.end]
 	kept := r.next(len(t.Lemma)+1) - 1
 	if kept < 0 {

@@ -80,7 +80,7 @@ func (c Parsing) newWorker() func([]*Page) ([]*Page, error) {
 			for _, p := range batch {
 				start := len(scratch)
 				if scratch = append(scratch, 0, 0, 0, 0); p.Parse == nil {
-					scratch = nlp.AppendParse(scratch, parser.Parse(p.Text))
+					scratch = AppendParse(scratch, parser.Parse(p.Text))
 				}
 				binary.LittleEndian.PutUint32(scratch[start:], uint32(len(scratch)-start))
 			}
@@ -95,10 +95,10 @@ func (c Parsing) newWorker() func([]*Page) ([]*Page, error) {
 }
 
 // Parsed returns the parse of a page that a Parsing has seen.
-func (p *Page) Parsed() (*nlp.Doc, error) { return p.ParsedInto(new(nlp.ParseReader)) }
+func (p *Page) Parsed() (*nlp.Doc, error) { return p.ParsedInto(new(ParseReader)) }
 
 // ParsedInto is Parsed with memory that the next call reuses.
-func (p *Page) ParsedInto(r *nlp.ParseReader) (*nlp.Doc, error) {
+func (p *Page) ParsedInto(r *ParseReader) (*nlp.Doc, error) {
 	if p.Parse != nil {
 		return p.Parse, nil
 	}

@@ -13,7 +13,7 @@ const visitBytes = 64 << 10
 
 // Parsed is a Page, or a type that embeds one.
 type Parsed interface {
-	ParsedInto(*nlp.ParseReader) (*nlp.Doc, error)
+	ParsedInto(*ParseReader) (*nlp.Doc, error)
 	Size() int
 }
 
@@ -21,7 +21,7 @@ type Parsed interface {
 // The function must not keep the parse.
 func Visit[P Parsed, Out any](ctx context.Context, threads int, pages iter.Seq2[P, error], newWorker func() func(P, *nlp.Doc, *Out)) iter.Seq2[*Out, error] {
 	return parallel.Map(ctx, threads, parallel.Batches(pages, visitBytes, P.Size), func() func([]P) (*Out, error) {
-		do, reader := newWorker(), new(nlp.ParseReader)
+		do, reader := newWorker(), new(ParseReader)
 		return func(batch []P) (*Out, error) {
 			out := new(Out)
 			for _, p := range batch {
