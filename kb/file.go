@@ -1,6 +1,7 @@
 package kb
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -14,14 +15,14 @@ import (
 	"github.com/edsrzf/mmap-go"
 )
 
-// checkAtOpen is the size up to which a file is checked whole when opened, which takes some 10 ms.
-// A larger one has each block checked the first time it is read.
+// checkAtOpen is the size up to which a file is read into memory and checked when opened. A larger
+// one is mapped, and has each block checked the first time it is read.
 var checkAtOpen = 128 << 20
 
 // file is a mapped KB file.
 type file struct {
 	name    string
-	source  *os.File
+	source  io.ReaderAt
 	closer  io.Closer
 	data    mmap.MMap
 	header  header
@@ -38,9 +39,27 @@ func mapFile(name string, source *os.File, closer io.Closer) (*file, error) {
 	return &file{name: name, source: source, closer: closer, data: data}, nil
 }
 
-// openFile maps and checks a file that this process did not write. It closes closer on failure.
-func openFile(name string, source *os.File, closer io.Closer) (*KB, error) {
-	f, err := mapFile(name, source, closer)
+// readFile is mapFile with a copy, which nothing that happens to source can change. It lies outside
+// the heap, so that the collector does not make room for as much again.
+func readFile(name string, source *os.File, size int, closer io.Closer) (*file, error) {
+	data, err := mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0)
+	if err != nil {
+		return nil, fmt.Errorf("read %s into memory: %w", name, err)
+	}
+	if _, err := source.ReadAt(data, 0); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), data.Unmap())
+	}
+	return &file{name: name, source: bytes.NewReader(data), closer: closer, data: data}, nil
+}
+
+// openFile checks a file that this process did not write. It closes closer on failure.
+func openFile(name string, source *os.File, size int64, closer io.Closer) (_ *KB, err error) {
+	var f *file
+	if size <= int64(checkAtOpen) {
+		f, err = readFile(name, source, int(size), closer)
+	} else {
+		f, err = mapFile(name, source, closer)
+	}
 	if err != nil {
 		return nil, errors.Join(err, closer.Close())
 	}
@@ -91,10 +110,15 @@ func (f *file) check(block int, content []byte) bool {
 func (f *file) release() error { return errors.Join(f.data.Unmap(), f.closer.Close()) }
 
 // Err reports damage found so far. A file of over 128 MiB is checked as it is read, and a damaged
-// part reads as empty, so call Err before you trust or save a result.
+// part reads as empty, so call Err before you trust or save a result. Err also reports that such a
+// file has been written over; see [Options.Private].
 func (k *KB) Err() error {
 	if k.damaged.Load() {
 		return fmt.Errorf("%s: %w", k.name, errDamaged)
+	}
+	var now header
+	if k.checked != nil && (binary.Read(io.NewSectionReader(k.source, 0, headerSize), binary.LittleEndian, &now) != nil || now != k.header) {
+		return fmt.Errorf("%s was written over while in use; to replace a KB, rename the new file to it", k.name)
 	}
 	return nil
 }
@@ -102,8 +126,8 @@ func (k *KB) Err() error {
 // Verify checks the whole file now.
 func (k *KB) Verify() error {
 	// Reading through the mapping would make all of the file resident.
-	buffer := make([]byte, blockSize)
-	for block := 0; k.checked != nil && block < k.blocks() && k.Err() == nil; block++ {
+	buffer, err := make([]byte, blockSize), k.Err()
+	for block := 0; err == nil && k.checked != nil && block < k.blocks() && !k.damaged.Load(); block++ {
 		content := buffer[:len(k.block(block))]
 		if _, err := k.source.ReadAt(content, int64(headerSize+block*blockSize)); err != nil {
 			return err
@@ -134,7 +158,7 @@ func (k *KB) Close() error {
 		return nil
 	}
 	err := errors.Join(k.Err(), k.release())
-	k.header = header{}
+	k.header, k.checked = header{}, nil
 	*k = *newKB(k.file) // so that a late call finds an empty KB, not unmapped memory
 	return err
 }

@@ -58,6 +58,28 @@ func TestLargeFilesAreCheckedAsTheyAreRead(t *testing.T) {
 	}
 }
 
+func TestWritingOverAnOpenFile(t *testing.T) {
+	defer func(size int) { checkAtOpen = size }(checkAtOpen)
+	label := strings.Repeat("x", 3*blockSize)
+	first, second := build(t.TempDir(), Options{}, facts("a p b"), "id,label\nb,"+label+"\n"), build(t.TempDir(), Options{}, facts("c p d"))
+	for _, c := range []struct {
+		checkAtOpen       int
+		private, survives bool
+	}{{checkAtOpen, false, true}, {0, true, true}, {0, false, false}} {
+		checkAtOpen = c.checkAtOpen
+		paths := save(t.TempDir(), first)
+		k := must(Open(t.Context(), paths, Options{Private: c.private}))
+		if err := os.WriteFile(paths[0], []byte(second), 0o600); err != nil { // Windows protects a mapped file.
+			c.survives = true
+		}
+		if c.survives {
+			equal(t, k.Label(1) == label, true)
+		}
+		_, err := k.WriteTo(io.Discard)
+		equal(t, []bool{err == nil, k.Close() == nil}, []bool{c.survives, c.survives})
+	}
+}
+
 // FuzzFile repairs the checksums of what it is given, to reach the checks behind them.
 func FuzzFile(f *testing.F) {
 	f.Add(must(os.ReadFile(versionOne)))

@@ -2,7 +2,7 @@
 // an entity to another or to a date.
 //
 // [Open] takes TSV and CSV tables, Wikidata JSON, N-Triples and built KBs, in any mix. [Build] saves
-// the result as one file, which Open then maps into memory without reading it, so a KB of any size is
+// the result as one file. Open maps a large one into memory without reading it, so a KB of any size is
 // ready at once and processes share its pages. Entities and properties are dense numbers, given in
 // the order of their ids. The slices and strings that a KB returns point into the mapping: do not
 // change them, and copy any that must outlive [KB.Close].

@@ -27,6 +27,9 @@ type Options struct {
 	Columns map[string]string
 	// TempDir holds the files of the sort, which have no names. The default is the system's.
 	TempDir string
+	// Private copies a built KB of over 128 MiB to TempDir, for a process that must go on if the file is
+	// written over. Without it that can end the process. A smaller KB is always copied, into memory.
+	Private bool
 	// Threads defaults to every core.
 	Threads int
 	// Progress, if set, is told each stage of a build and how many of its units are done.
@@ -135,21 +138,23 @@ func (b *builder) read(ctx context.Context, path string) (*KB, error) {
 			})
 		})
 	}
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && input.Stem(path) == path {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && input.Stem(path) == path && (!b.opts.Private || info.Size() <= int64(checkAtOpen)) {
 		f, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
-		return openFile(path, f, f)
+		return openFile(path, f, info.Size(), f)
 	}
 	unpacked, err := spill.Temp(b.opts.TempDir)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := io.Copy(unpacked, in); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), unpacked.Close())
+	size, err := io.Copy(unpacked, in)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("copy %s to the temporary folder: %w", path, err), unpacked.Close())
 	}
-	return openFile(path, unpacked.File, unpacked)
+	return openFile(path, unpacked.File, size, unpacked)
 }
 
 // sharedReader lets a decompressor be closed after an error, when another goroutine may be reading

@@ -12,6 +12,7 @@ import (
 type sourceFlags struct {
 	Columns  map[string]string `mapsep:"," placeholder:"ROLE=HEADER,…" help:"Headers (or positions from 1) of a table's subject, property and object, or of its id, label, aliases and title."`
 	Language string            `placeholder:"CODE" help:"Language of the labels and page titles to take from Wikidata or RDF (default: en)."`
+	private  bool              // As in kb.Options.
 }
 
 // openPaths opens a KB, with progress and warnings.
@@ -19,7 +20,7 @@ func (f *sourceFlags) openPaths(s *session, paths ...string) (*kb.KB, error) {
 	stages := s.stages()
 	defer stages.Done()
 	return kb.Open(s.ctx, paths, kb.Options{
-		Language: f.Language, Columns: f.Columns, TempDir: s.workDir, Threads: s.threads, Progress: stages.Report,
+		Language: f.Language, Columns: f.Columns, TempDir: s.workDir, Private: f.private, Threads: s.threads, Progress: stages.Report,
 		Warn: func(err error) {
 			stages.Done()
 			s.warn("warning:", err)

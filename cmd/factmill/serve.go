@@ -63,6 +63,7 @@ func (c *serveCmd) Run(s *session) (err error) {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		config.Version = info.Main.Version
 	}
+	c.private = true // A server outlives its files.
 	if config.KB, err = c.open(s); err != nil {
 		return err
 	}
