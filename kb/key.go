@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/factmill/factmill/internal/lang/latin"
 )
 
 // NameKey returns the key under which [KB.Named] finds a name. Keys ignore case, accents,
@@ -43,19 +45,11 @@ func extendByRune(key uint64, r rune, spelled string) uint64 {
 		return ExtendKey(key, string(parts))
 	}
 	r = unicode.ToLower(unicode.ToUpper(r)) // by way of upper case, for ς and ı
-	for _, letter := range undecomposed {
-		if letter.r == r {
-			return ExtendKey(key, letter.plain)
-		}
+	if plain := latin.Plain(r); plain != "" {
+		return ExtendKey(key, plain)
 	}
 	return mix(key, r)
 }
-
-// undecomposed are Latin letters that Unicode does not split into a plain letter and an accent.
-var undecomposed = [...]struct {
-	r     rune
-	plain string
-}{{'ß', "ss"}, {'æ', "ae"}, {'œ', "oe"}, {'ø', "o"}, {'ł', "l"}, {'đ', "d"}, {'ð', "d"}, {'þ', "th"}, {'ħ', "h"}}
 
 // inKey reports whether r counts in a key. Marks do, as the vowels of many scripts, except accents,
 // the modifiers that serve as apostrophes, and variation selectors.

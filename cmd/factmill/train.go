@@ -57,7 +57,6 @@ func (f *trainingFlags) with(s *session, do func(factmill.TrainConfig) error) (e
 	return errors.Join(do(c), c.KB.Close())
 }
 
-// readReviews leaves out facts that were accepted in bulk: nobody read them, so they would only echo the model.
 func readReviews(s *session, path string) (reviews []factmill.Review, err error) {
 	if path == "" {
 		return nil, nil
@@ -67,13 +66,11 @@ func readReviews(s *session, path string) (reviews []factmill.Review, err error)
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	for d, err := range store.Decisions(s.ctx) {
+	for d, err := range store.ForTraining(s.ctx) {
 		if err != nil {
 			return nil, err
 		}
-		if !d.Bulk {
-			reviews = append(reviews, factmill.Review{Fact: d.Fact, Accepted: d.Accepted})
-		}
+		reviews = append(reviews, factmill.Review{Fact: d.Fact, Accepted: d.Accepted})
 	}
 	return reviews, nil
 }

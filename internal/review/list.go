@@ -17,6 +17,8 @@ type Filter struct {
 	Below  float64 // If positive, the confidence must be less than this.
 	States []State // Empty keeps every state.
 	Text   string  // Each word of it must begin a word of the fact's ids, labels, documents or sentences.
+
+	MinUnreviewed float64 // The least confidence of a fact that is pending or skipped.
 }
 
 // Order is an order of the queue.
@@ -36,10 +38,11 @@ type Item struct {
 	Fact  fact.Fact
 }
 
-// Page is a run of the facts that pass a filter.
-type Page struct {
+// Listing is one page of the facts that pass a filter.
+type Listing struct {
 	Items []Item
 	Total int    // The facts that pass, on all pages.
+	Held  int    // Those of them that other reviewers hold.
 	Next  string // Where the next page starts, or "" after the last.
 }
 
@@ -48,15 +51,16 @@ var ErrCursor = errors.New(`"after" must be the "next" of an earlier page`)
 
 // matcher is a Filter in the form that a scan needs.
 type matcher struct {
-	least, below float64
-	properties   []bool
-	statuses     [len(statuses)]bool
-	states       [len(states)]bool
-	text         bitset // nil keeps everything
+	least      [len(states)]float64 // Infinite for a state that is left out.
+	below      float64
+	properties []bool
+	statuses   [len(statuses)]bool
+	text       bitset // nil keeps everything
+	held       bitset // Left out. It may be nil.
 }
 
 func (q *Queue) matcher(f Filter) *matcher {
-	m := &matcher{least: f.MinConfidence, below: cmp.Or(f.Below, math.Inf(1)), text: q.words.search(f.Text, len(q.entries))}
+	m := &matcher{below: cmp.Or(f.Below, math.Inf(1)), text: q.words.search(f.Text, len(q.entries))}
 	for _, p := range q.properties {
 		m.properties = append(m.properties, f.KeepsProperty(p.ID, p.Label))
 	}
@@ -64,14 +68,21 @@ func (q *Queue) matcher(f Filter) *matcher {
 		m.statuses[i] = f.KeepsStatus(s)
 	}
 	for i, s := range states {
-		m.states[i] = len(f.States) == 0 || slices.Contains(f.States, s)
+		switch {
+		case len(f.States) > 0 && !slices.Contains(f.States, s):
+			m.least[i] = math.Inf(1)
+		case s == Pending || s == Skipped:
+			m.least[i] = max(f.MinConfidence, f.MinUnreviewed)
+		default:
+			m.least[i] = f.MinConfidence
+		}
 	}
 	return m
 }
 
 func (m *matcher) keeps(i int, e *entry) bool {
-	return (m.text == nil || m.text.has(i)) && m.properties[e.property] && m.states[e.state] && m.statuses[e.status] &&
-		e.confidence >= m.least && e.confidence < m.below
+	return (m.text == nil || m.text.has(i)) && m.properties[e.property] && m.statuses[e.status] &&
+		e.confidence >= m.least[e.state] && e.confidence < m.below && (m.held == nil || !m.held.has(i))
 }
 
 func (q *Queue) matching(filter Filter) (indexes []int32) {
@@ -88,7 +99,7 @@ func (q *Queue) matching(filter Filter) (indexes []int32) {
 func (q *Queue) Facts(filter Filter) iter.Seq2[fact.Fact, error] {
 	return func(yield func(fact.Fact, error) bool) {
 		q.mu.RLock()
-		indexes, places := q.matching(filter), q.places // Places are only appended to.
+		indexes, places := q.matching(filter), slices.Clone(q.places)
 		q.mu.RUnlock()
 		for _, i := range indexes {
 			if f, _, err := q.read(places[i]); !yield(f, err) || err != nil {
@@ -127,24 +138,27 @@ func (o Order) rank(e *entry) uint64 {
 	}
 }
 
-// Page returns up to limit facts that follow the position after, which is "" for the first page.
-func (q *Queue) Page(filter Filter, order Order, after string, limit int) (Page, error) {
+// List returns up to limit facts that follow the position after, which is "" for the first page.
+func (q *Queue) List(filter Filter, order Order, after string, limit int) (Listing, error) {
+	q.mu.RLock()
+	defer q.mu.RUnlock()
+	return q.list(q.matcher(filter), order, after, limit)
+}
+
+func (q *Queue) list(m *matcher, order Order, after string, limit int) (Listing, error) {
 	from := position{0, -1}
 	if after != "" {
 		if _, err := fmt.Sscanf(after, "%x-%x", &from.rank, &from.index); err != nil {
-			return Page{}, ErrCursor
+			return Listing{}, ErrCursor
 		}
 	}
-	q.mu.RLock()
-	defer q.mu.RUnlock()
-
 	// A page's worth of every 64th fact bounds the real page, so that the full scan keeps few candidates.
-	m, bound := q.matcher(filter), position{math.MaxUint64, math.MaxInt32}
+	bound := position{math.MaxUint64, math.MaxInt32}
 	if sample, _ := q.between(m, order, from, bound, 64); len(sample) > limit+1 {
 		bound = sample[limit+1]
 	}
 	found, total := q.between(m, order, from, bound, 1)
-	page := Page{Total: total}
+	page := Listing{Total: total}
 	if len(found) > limit {
 		found = found[:limit]
 		page.Next = fmt.Sprintf("%x-%x", found[limit-1].rank, found[limit-1].index)
@@ -152,7 +166,7 @@ func (q *Queue) Page(filter Filter, order Order, after string, limit int) (Page,
 	for _, p := range found {
 		item, err := q.item(p.index)
 		if err != nil {
-			return Page{}, err
+			return Listing{}, err
 		}
 		page.Items = append(page.Items, item)
 	}

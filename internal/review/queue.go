@@ -3,6 +3,7 @@ package review
 import (
 	"bufio"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,9 +40,13 @@ type Queue struct {
 	store *Store
 	spool *spill.File // The facts' JSON, end to end.
 
-	writing sync.Mutex   // Held across a write to the store and its echo in memory.
-	mu      sync.RWMutex // Guards the rest, and is never held while the store writes.
+	dealing sync.Mutex
+	hands   map[string]hand // By reviewer.
 
+	writing sync.Mutex    // Held across a write to the store and its echo in memory.
+	seal    sql.NullInt64 // The store's, when the queue last agreed with it.
+
+	mu         sync.RWMutex // Guards the rest, and is never held while the store writes.
 	entries    []entry
 	places     []place // Beside entries, which stay small so that scans are quick.
 	byID       map[ID]int32
@@ -75,7 +80,6 @@ type place struct {
 type encoded struct {
 	*fact.Fact
 	id     ID
-	key    string
 	record []byte
 	words  []byte
 }
@@ -88,34 +92,35 @@ func encode(facts []fact.Fact) ([]encoded, error) {
 		if err != nil {
 			return nil, err
 		}
-		key := keyOf(f)
-		batch[i] = encoded{f, idOfKey(key), key, record, searchText(f)}
+		batch[i] = encoded{f, IDOf(f), record, searchText(f)}
 	}
 	return batch, nil
 }
 
 // Load makes a queue of facts, and of those added to the store's earlier queues, in the states that
-// the store has for them. Of facts with one key, the first is kept.
+// the store has for them. Of the given facts with one key, the first is kept.
 func Load(ctx context.Context, store *Store, facts iter.Seq2[fact.Fact, error]) (*Queue, error) {
-	known, err := store.States(ctx)
-	if err != nil {
-		return nil, err
-	}
 	spool, err := spill.Temp("")
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{store: store, spool: spool, byID: map[ID]int32{}, byProperty: map[string]uint32{}, unqueued: known}
-	for _, source := range []iter.Seq2[fact.Fact, error]{facts, store.added(ctx)} {
-		batches := parallel.Batches(source, 512, func(fact.Fact) int { return 1 })
-		for batch, err := range parallel.Map(ctx, 0, batches, func() func([]fact.Fact) ([]encoded, error) { return encode }) {
-			if err == nil {
-				err = q.append(batch)
-			}
-			if err != nil {
-				return nil, errors.Join(err, q.Close())
-			}
+	q := &Queue{store: store, spool: spool, hands: map[string]hand{}, byID: map[ID]int32{}, byProperty: map[string]uint32{}, unqueued: map[ID]State{}}
+	putIfNew := func(f encoded) {
+		if _, queued := q.byID[f.id]; !queued {
+			q.put(f)
 		}
+	}
+	batches := parallel.Batches(facts, 512, func(fact.Fact) int { return 1 })
+	for batch, err := range parallel.Map(ctx, 0, batches, func() func([]fact.Fact) ([]encoded, error) { return encode }) {
+		if err == nil {
+			err = q.append(batch, putIfNew)
+		}
+		if err != nil {
+			return nil, errors.Join(err, q.Close())
+		}
+	}
+	if err := q.Refresh(); err != nil {
+		return nil, errors.Join(err, q.Close())
 	}
 	return q, nil
 }
@@ -130,29 +135,8 @@ func (q *Queue) Len() int {
 	return len(q.entries)
 }
 
-// Add queues more facts, now and after a restart, and returns how many were not queued before.
-func (q *Queue) Add(facts []fact.Fact) (int, error) {
-	batch, err := encode(facts)
-	if err != nil {
-		return 0, err
-	}
-	q.writing.Lock()
-	defer q.writing.Unlock()
-	batch = slices.DeleteFunc(batch, func(f encoded) bool { _, queued := q.byID[f.id]; return queued })
-	if len(batch) == 0 {
-		return 0, nil
-	}
-	if err := q.store.add(batch); err != nil {
-		return 0, err
-	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	before := len(q.entries)
-	err = q.append(batch)
-	return len(q.entries) - before, err
-}
-
-func (q *Queue) append(batch []encoded) error {
+// append spools facts, and calls put with each while q.spooled is its place.
+func (q *Queue) append(batch []encoded, put func(encoded)) error {
 	w := bufio.NewWriterSize(io.NewOffsetWriter(q.spool, q.spooled), 1<<16)
 	for _, f := range batch {
 		_, _ = w.Write(f.record) // Flush reports the error.
@@ -161,28 +145,31 @@ func (q *Queue) append(batch []encoded) error {
 		return err
 	}
 	for _, f := range batch {
-		if _, queued := q.byID[f.id]; !queued {
-			q.index(f)
-		}
+		put(f)
 		q.spooled += int64(len(f.record))
 	}
 	return nil
 }
 
-func (q *Queue) index(f encoded) {
+// put indexes a fact, in the place of any with its id.
+func (q *Queue) put(f encoded) {
 	property, ok := q.byProperty[f.Property]
 	if !ok {
 		property = uint32(len(q.properties))
 		q.byProperty[f.Property] = property
 		q.properties = append(q.properties, Property{f.Property, f.PropertyLabel})
 	}
-	i := int32(len(q.entries))
-	status := uint8(max(slices.Index(statuses[:], f.Status), 0))
-	q.entries = append(q.entries, entry{f.id.lot(), f.Confidence, property, status, stateCode(q.unqueued[f.id])})
-	q.places = append(q.places, place{q.spooled, len(f.record)})
-	q.byID[f.id] = i
+	i, queued := q.byID[f.id]
+	if !queued {
+		i = int32(len(q.entries))
+		status := uint8(max(slices.Index(statuses[:], f.Status), 0))
+		q.entries = append(q.entries, entry{lot: f.id.lot(), property: property, status: status, state: stateCode(q.unqueued[f.id])})
+		q.places = append(q.places, place{})
+		q.byID[f.id] = i
+		delete(q.unqueued, f.id)
+	}
+	q.entries[i].confidence, q.places[i] = f.Confidence, place{q.spooled, len(f.record)}
 	q.words.add(i, f.words)
-	delete(q.unqueued, f.id)
 }
 
 func (q *Queue) read(p place) (f fact.Fact, record []byte, err error) {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -67,7 +68,7 @@ func TestPagesListEachMatchOnceInOrder(t *testing.T) {
 			}
 		}
 		total, last := len(want), math.Inf(-1)
-		for page := must(q.Page(filter, order, "", limit)); ; page = must(q.Page(filter, order, page.Next, limit)) {
+		for page := must(q.List(filter, order, "", limit)); ; page = must(q.List(filter, order, page.Next, limit)) {
 			for _, item := range page.Items {
 				key := map[Order]float64{Random: float64(item.ID.lot()), Uncertain: math.Abs(item.Fact.Confidence - 0.5), Confident: -item.Fact.Confidence}[order]
 				if !want[item.ID] || key < last-1e-9 || page.Total != total {
@@ -86,9 +87,9 @@ func TestPagesListEachMatchOnceInOrder(t *testing.T) {
 	})
 }
 
-func TestDecisionsAndUndoMatchAModelAndSurviveReloading(t *testing.T) {
+func TestTwoQueuesOnOneFileMatchAModelAndSurviveReloading(t *testing.T) {
 	facts, path := someFacts(6, 1), filepath.Join(t.TempDir(), "reviews.db")
-	q := load(t, path, facts)
+	servers := []*Queue{load(t, path, facts), load(t, path, facts)}
 	type step struct {
 		action int64
 		states map[ID]State
@@ -103,10 +104,12 @@ func TestDecisionsAndUndoMatchAModelAndSurviveReloading(t *testing.T) {
 	}
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 120 {
+		q := servers[r.IntN(2)]
 		switch choice := r.IntN(5); {
 		case choice < 2:
-			v := Verdict{IDOf(&facts[r.IntN(len(facts))]), states[1+r.IntN(3)]}
-			history = append(history, step{must(q.Decide(v)).ID, map[ID]State{v.ID: v.State}})
+			v := Verdict{ID: IDOf(&facts[r.IntN(len(facts))]), State: states[r.IntN(4)]}
+			v.Was = expect(v.ID)
+			history = append(history, step{must(q.Decide("", v)).ID, map[ID]State{v.ID: v.State}})
 		case choice == 2:
 			s := step{states: map[ID]State{}}
 			for _, f := range facts {
@@ -114,7 +117,7 @@ func TestDecisionsAndUndoMatchAModelAndSurviveReloading(t *testing.T) {
 					s.states[IDOf(&f)] = BulkAccepted
 				}
 			}
-			if s.action = must(q.AcceptAll(Filter{Filter: fact.Filter{MinConfidence: 0.3}}, len(s.states))).ID; s.action != 0 {
+			if s.action = must(q.AcceptAll("", Filter{Filter: fact.Filter{MinConfidence: 0.3}}, len(s.states))).ID; s.action != 0 {
 				history = append(history, s)
 			}
 		case len(history) > 0:
@@ -124,6 +127,14 @@ func TestDecisionsAndUndoMatchAModelAndSurviveReloading(t *testing.T) {
 				t.Fatalf("a second undo gave %v", err)
 			}
 			history = slices.Delete(history, i, i+1)
+		}
+		must(0, q.Refresh())
+		listed := must(q.History(t.Context(), math.MaxInt64, 200))
+		slices.Reverse(listed)
+		if !slices.EqualFunc(listed, history, func(a PastAction, s step) bool {
+			return a.ID == s.action && a.Counts[s.states[IDOf(&a.First)]] == len(s.states)
+		}) {
+			t.Fatalf("the history is %+v, want %+v", listed, history)
 		}
 		reloaded := load(t, path, facts)
 		for _, f := range facts {
@@ -137,16 +148,18 @@ func TestDecisionsAndUndoMatchAModelAndSurviveReloading(t *testing.T) {
 func TestANewRunKeepsDecisionsAndAddedFacts(t *testing.T) {
 	facts, path := someFacts(4, 1), filepath.Join(t.TempDir(), "reviews.db")
 	q := load(t, path, facts[:2])
-	must(q.Decide(Verdict{IDOf(&facts[0]), Accepted}, Verdict{IDOf(&facts[1]), Rejected}))
-	if added := must(q.Add(facts[1:3])); added != 1 {
-		t.Errorf("added %d facts, want 1", added)
+	must(q.Decide("", Verdict{ID: IDOf(&facts[0]), State: Accepted}, Verdict{ID: IDOf(&facts[1]), State: Rejected}))
+	added, extended, err := q.Add(facts[1:3])
+	if added != 1 || extended != 0 || err != nil {
+		t.Errorf("added %d facts and extended %d: %v", added, extended, err)
 	}
 	facts[0].Confidence, facts[0].Evidence = 0.123, nil
 	q = load(t, path, []fact.Fact{facts[3], facts[0], facts[3]})
 	if item := must(q.Get(IDOf(&facts[0]))); item.State != Accepted || item.Fact.Confidence != 0.123 || q.Len() != 3 {
 		t.Errorf("got %+v among %d", item, q.Len())
 	}
-	must(q.Add(facts[1:2]))
+	_, _, err = q.Add(facts[1:2])
+	must(0, err)
 	if item := must(q.Get(IDOf(&facts[1]))); item.State != Rejected {
 		t.Errorf("a fact that came back is %s", item.State)
 	}
@@ -155,15 +168,78 @@ func TestANewRunKeepsDecisionsAndAddedFacts(t *testing.T) {
 func TestRefusedActionsChangeNothing(t *testing.T) {
 	facts := someFacts(3, 1)
 	q := fresh(t, facts)
-	if _, err := q.Decide(Verdict{IDOf(&facts[0]), Accepted}, Verdict{ID{1}, Accepted}); !errors.Is(err, ErrNotFound) {
+	if _, err := q.Decide("", Verdict{ID: IDOf(&facts[0]), State: Accepted}, Verdict{ID: ID{1}, State: Accepted}); !errors.Is(err, ErrNotFound) {
 		t.Errorf("an unknown fact gave %v", err)
 	}
-	if _, err := q.AcceptAll(Filter{}, 2); !errors.Is(err, ErrChanged) {
+	if _, err := q.AcceptAll("", Filter{}, 2); !errors.Is(err, ErrChanged) {
 		t.Errorf("a stale count gave %v", err)
+	}
+	if _, err := q.Decide("", Verdict{ID: IDOf(&facts[0]), State: Accepted}, Verdict{IDOf(&facts[1]), Accepted, Skipped}); !errors.Is(err, ErrChanged) {
+		t.Errorf("a stale state gave %v", err)
 	}
 	if pending := q.Summary(Filter{}).Pending; pending != 3 {
 		t.Errorf("%d facts are pending, want 3", pending)
 	}
+}
+
+func TestARepeatedRequestIsCarriedOutOnce(t *testing.T) {
+	facts, path := someFacts(3, 1), filepath.Join(t.TempDir(), "reviews.db")
+	accept := Verdict{IDOf(&facts[0]), Accepted, Pending}
+	first := must(load(t, path, facts).Decide("k", accept))
+	q := load(t, path, facts)
+	if again := must(q.Decide("k", accept)); again != first {
+		t.Errorf("got %v, then %v", first, again)
+	}
+	if bulk, again := must(q.AcceptAll("k", Filter{}, 2)), must(q.AcceptAll("k", Filter{}, 2)); bulk != again || bulk == first {
+		t.Errorf("got %v, then %v", bulk, again)
+	}
+	must(q.Undo(t.Context(), first.ID))
+	must(q.Decide("k", accept))
+	if q.State(&facts[0]) != Pending {
+		t.Error("a late copy of a request brought back what was undone")
+	}
+}
+
+func TestAQueuedFactGainsNewSentences(t *testing.T) {
+	facts, path := someFacts(3, 1), filepath.Join(t.TempDir(), "reviews.db")
+	facts[2].Evidence[0].Sentence = "Łódź is far."
+	q, other := load(t, path, facts), load(t, path, facts)
+	must(q.Decide("", Verdict{ID: IDOf(&facts[0]), State: Rejected}))
+	again := facts[0]
+	again.Confidence, again.Evidence = 1, []fact.Evidence{facts[0].Evidence[0], {Sentence: "She moved to Łódź."}}
+	for _, want := range []int{1, 0} {
+		added, extended, err := q.Add([]fact.Fact{again, again})
+		if added != 0 || extended != want || err != nil {
+			t.Errorf("added %d facts and extended %d: %v", added, extended, err)
+		}
+	}
+	must(0, other.Refresh())
+	for _, q := range []*Queue{q, other, load(t, path, facts)} {
+		item, found := must(q.Get(IDOf(&again))), must(q.List(Filter{Text: "lodz"}, Random, "", 9)).Total
+		if !reflect.DeepEqual(item.Fact, again) || item.State != Rejected || found != 2 {
+			t.Errorf("got %+v, and found %d", item, found)
+		}
+	}
+}
+
+func TestReviewersAreDealtDifferentFacts(t *testing.T) {
+	q := fresh(t, someFacts(10, 1))
+	deal := func(reviewer, after string) Listing { return must(q.Deal(reviewer, Filter{}, Random, after, 4)) }
+	all := must(q.List(Filter{}, Random, "", 10)).Items
+	expect := func(got Listing, want []Item, held int) {
+		t.Helper()
+		if !slices.EqualFunc(got.Items, want, func(a, b Item) bool { return a.ID == b.ID }) || got.Held != held || got.Total != 10 {
+			t.Fatalf("got %+v", got)
+		}
+	}
+	first := deal("ann", "")
+	expect(first, all[:4], 0)
+	expect(deal("bob", ""), all[4:8], 4)
+	expect(deal("ann", first.Next), all[8:], 4)
+	expect(deal("cy", ""), nil, 10)
+	expect(deal("ann", ""), all[:4], 4)
+	q.Hold("bob", 0)
+	expect(deal("cy", ""), all[4:8], 4)
 }
 
 func TestUnlinkedSidesWithoutKeysDiffer(t *testing.T) {

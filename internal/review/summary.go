@@ -30,6 +30,8 @@ type Tally struct {
 	PendingConflicts  int     `json:"pending_conflicts" doc:"Pending facts that contradict the KB."`
 	PendingConfidence float64 `json:"pending_confidence" doc:"The mean confidence of the pending facts: the precision that the model expects of them."`
 	Sample            *Sample `json:"sample,omitempty" doc:"Absent until a fact is accepted or rejected in random order."`
+	Unsampled         int     `json:"unsampled" doc:"Accepted or rejected facts that do not count yet, as an unseen fact comes before them in random order."`
+	FirstUnseen       State   `json:"first_unseen,omitempty" enum:"pending,bulk-accepted" doc:"The state of the fact at which the sample ends."`
 }
 
 // Sample is the precision measured on a random sample.
@@ -50,7 +52,7 @@ type counter struct {
 	byState      [len(states)]int
 	conflicts    int
 	confidence   float64
-	firstUnseen  uint64
+	firstUnseen  entry
 	right, wrong int
 }
 
@@ -59,12 +61,17 @@ func (q *Queue) Summary(filter Filter) Summary {
 	filter.States = nil
 	q.mu.RLock()
 	defer q.mu.RUnlock()
-	all := counter{firstUnseen: math.MaxUint64}
+	all := counter{firstUnseen: entry{lot: math.MaxUint64}}
 	counters := slices.Repeat([]counter{all}, len(q.properties))
 	var judged []*entry
 	m := q.matcher(filter)
 	for i := range q.entries {
-		if e := &q.entries[i]; m.keeps(i, e) && counters[e.property].count(e) {
+		e := &q.entries[i]
+		if !m.keeps(i, e) {
+			continue
+		}
+		counters[e.property].count(e)
+		if e.state == acceptedCode || e.state == rejectedCode {
 			judged = append(judged, e)
 		}
 	}
@@ -85,8 +92,7 @@ func (q *Queue) Summary(filter Filter) Summary {
 	return summary
 }
 
-// count reports whether a person judged the fact.
-func (c *counter) count(e *entry) bool {
+func (c *counter) count(e *entry) {
 	c.byState[e.state]++
 	if e.state == pendingCode {
 		c.confidence += e.confidence
@@ -94,10 +100,9 @@ func (c *counter) count(e *entry) bool {
 			c.conflicts++
 		}
 	}
-	if e.state == pendingCode || e.state == bulkCode {
-		c.firstUnseen = min(c.firstUnseen, e.lot)
+	if e.lot < c.firstUnseen.lot && (e.state == pendingCode || e.state == bulkCode) {
+		c.firstUnseen = *e
 	}
-	return e.state == acceptedCode || e.state == rejectedCode
 }
 
 func (c *counter) merge(other counter) {
@@ -106,12 +111,14 @@ func (c *counter) merge(other counter) {
 	}
 	c.conflicts += other.conflicts
 	c.confidence += other.confidence
-	c.firstUnseen = min(c.firstUnseen, other.firstUnseen)
+	if other.firstUnseen.lot < c.firstUnseen.lot {
+		c.firstUnseen = other.firstUnseen
+	}
 }
 
 func (c *counter) sample(e *entry) {
 	switch {
-	case e.lot > c.firstUnseen:
+	case e.lot > c.firstUnseen.lot:
 	case e.state == acceptedCode:
 		c.right++
 	default:
@@ -126,6 +133,10 @@ func (c *counter) tally() Tally {
 		PendingConflicts: c.conflicts, PendingConfidence: c.confidence / float64(max(n[pendingCode], 1)),
 	}
 	t.Facts = t.Pending + t.Accepted + t.Rejected + t.Skipped + t.BulkAccepted
+	t.Unsampled = t.Accepted + t.Rejected - c.right - c.wrong
+	if t.Pending+t.BulkAccepted > 0 {
+		t.FirstUnseen = states[c.firstUnseen.state]
+	}
 	if size := c.right + c.wrong; size > 0 {
 		t.Sample = wilson(c.right, size, t.Facts)
 	}

@@ -22,15 +22,15 @@ func TestOnlyTheRandomSampleMeasuresPrecision(t *testing.T) {
 	review := func(filter Filter, order Order, n int) {
 		var verdicts []Verdict
 		filter.States = []State{Pending}
-		for _, item := range must(q.Page(filter, order, "", n)).Items {
-			verdicts = append(verdicts, Verdict{item.ID, map[bool]State{true: Accepted, false: Rejected}[item.Fact.Confidence > 0.77]})
+		for _, item := range must(q.List(filter, order, "", n)).Items {
+			verdicts = append(verdicts, Verdict{ID: item.ID, State: map[bool]State{true: Accepted, false: Rejected}[item.Fact.Confidence > 0.77]})
 		}
-		must(q.Decide(verdicts...))
+		must(q.Decide("", verdicts...))
 	}
 	const truth = 5.0 / 21
 
 	review(Filter{}, Confident, 300)
-	if s := q.Summary(Filter{}); s.Accepted != 300 || s.Sample != nil && s.Sample.Size > 3 {
+	if s := q.Summary(Filter{}); s.Accepted != 300 || s.Sample != nil && s.Sample.Size > 3 || s.Unsampled < 297 || s.FirstUnseen != Pending {
 		t.Fatalf("easy cases were taken for a sample: %+v", s.Sample)
 	}
 	review(Filter{}, Random, 400)
@@ -47,8 +47,8 @@ func TestOnlyTheRandomSampleMeasuresPrecision(t *testing.T) {
 			t.Errorf("%s has a sample of %d", p.ID, p.Sample.Size)
 		}
 	}
-	must(q.AcceptAll(Filter{}, 0))
-	if after := q.Summary(Filter{}); after.Pending != 0 || after.Sample.Size > s.Sample.Size+10 {
+	must(q.AcceptAll("", Filter{}, 0))
+	if after := q.Summary(Filter{}); after.FirstUnseen != BulkAccepted || after.Sample.Size > s.Sample.Size+10 {
 		t.Errorf("facts accepted unseen entered the sample: %+v", after.Sample)
 	}
 }

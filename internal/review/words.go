@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/lang/latin"
 )
 
 // maxTerms bounds the time of a search. Further words of a query are ignored.
@@ -26,7 +27,8 @@ type wordIndex struct {
 type postings struct {
 	word string
 	gaps []byte
-	end  int32 // One past the last index.
+	end  int32   // One past the last index.
+	late []int32 // Facts that gained the word after later ones were listed.
 }
 
 type bitset []uint64
@@ -55,9 +57,12 @@ func searchText(f *fact.Fact) []byte {
 // appendWords appends the letters and digits of text in lower case and without accents, with spaces between words.
 func appendWords(words []byte, text string) []byte {
 	for _, r := range norm.NFD.String(text) {
+		r = unicode.ToLower(unicode.ToUpper(r)) // By way of upper case, for ς and ı.
 		switch {
+		case r >= utf8.RuneSelf && latin.Plain(r) != "":
+			words = append(words, latin.Plain(r)...)
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			words = utf8.AppendRune(words, unicode.ToLower(r))
+			words = utf8.AppendRune(words, r)
 		case r < utf8.RuneSelf || !unicode.IsMark(r):
 			words = append(words, ' ')
 		}
@@ -65,7 +70,6 @@ func appendWords(words []byte, text string) []byte {
 	return append(words, ' ')
 }
 
-// add must be called with rising indexes.
 func (x *wordIndex) add(index int32, words []byte) {
 	if x.byWord == nil {
 		x.byWord = map[string]*postings{}
@@ -80,6 +84,8 @@ func (x *wordIndex) add(index int32, words []byte) {
 		x.initials[word[0]].set(int(index))
 		if p.end <= index {
 			p.gaps, p.end = binary.AppendUvarint(p.gaps, uint64(index+1-p.end)), index+1
+		} else if index+1 < p.end {
+			p.late = append(p.late, index)
 		}
 	}
 }
@@ -115,9 +121,13 @@ func (p *postings) mark(found bitset) {
 	index, shift := -1, 0
 	for _, b := range p.gaps {
 		index += int(b&0x7f) << (shift & 63)
-		if shift += 7; b < 0x80 {
+		shift += 7
+		if b < 0x80 {
 			found[index>>6] |= 1 << (index & 63)
 			shift = 0
 		}
+	}
+	for _, index := range p.late {
+		found.set(int(index))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"math"
 	"net/http"
 	"strconv"
 
@@ -22,6 +23,7 @@ type exportRequest struct {
 	Format        string  `query:"format" required:"true" enum:"quickstatements,ntriples,nquads,neo4j,tsv,csv,parquet,jsonl"`
 	MinConfidence float64 `query:"min_confidence" minimum:"0" maximum:"1"`
 	Unreviewed    bool    `query:"unreviewed" doc:"Also export the facts that nobody has accepted or rejected."`
+	MinUnreviewed float64 `query:"min_unreviewed_confidence" minimum:"0" maximum:"1" doc:"The least confidence of those facts. It does not apply to accepted ones."`
 	BaseIRI       string  `query:"base_iri" doc:"For ids that are not Wikidata's, in RDF."`
 }
 
@@ -35,7 +37,7 @@ func (s *Server) addExport(a api) {
 		}},
 	}}
 	huma.Register(a.API, op, func(ctx context.Context, in *exportRequest) (*huma.StreamResponse, error) {
-		reply, err := s.export(ctx, in)
+		reply, err := refreshed(s.config.Queue, s.export)(ctx, in)
 		if err != nil {
 			return nil, a.explain(ctx, op.OperationID, err)
 		}
@@ -78,10 +80,13 @@ func (s *Server) writeExport(ctx context.Context, w io.Writer, format export.For
 	queue, buffer := s.config.Queue, bufio.NewWriter(w)
 	opts := export.Options{Filter: in.atLeast(in.MinConfidence), BaseIRI: in.BaseIRI, Reviews: queue.State, Unreviewed: in.Unreviewed}
 	// Most of a large queue is pending. Those facts need only be counted, not read.
-	var read review.Filter
+	read := review.Filter{MinUnreviewed: in.MinUnreviewed}
 	if !in.Unreviewed {
-		read.States = []review.State{review.Accepted, review.BulkAccepted, review.Rejected, review.Skipped}
-		opts.Unread = queue.Summary(review.Filter{}).Pending
+		read.MinUnreviewed = math.Inf(1)
+	}
+	if read.MinUnreviewed > 0 {
+		unread := queue.Summary(review.Filter{Below: read.MinUnreviewed})
+		opts.Unread = unread.Pending + unread.Skipped
 	}
 	report, err := format.Write(ctx, buffer, queue.Facts(read), opts)
 	return report, cmp.Or(err, buffer.Flush())

@@ -56,7 +56,7 @@ func (s *Server) unrouted(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if len(allowed) == 0 {
-		refuse(w, huma.Error404NotFound("there is no such path; /openapi.json lists those that there are"))
+		refuse(w, huma.Error404NotFound("there is no such path; /#api lists those that there are"))
 		return
 	}
 	w.Header().Set("Allow", strings.Join(allowed, ", "))
@@ -82,7 +82,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) huma.StatusError 
 		return nil
 	}
 	weight := s.weight(r)
-	if !s.admitted.TryAcquire(weight) {
+	admitted := s.admitted.TryAcquire(weight)
+	if !admitted {
 		w.Header().Set("Retry-After", "1")
 		return huma.Error429TooManyRequests("too much work is under way; try again shortly, or raise --max-requests")
 	}

@@ -1,8 +1,10 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -23,8 +25,19 @@ func (f QueueFilter) filter() review.Filter {
 	return review.Filter{Filter: f.atLeast(f.MinConfidence), Below: f.Below, Text: f.Text}
 }
 
+// Reviewer is the query parameter by which several reviewers keep out of each other's way.
+type Reviewer struct {
+	Name string `query:"reviewer" maxLength:"200" doc:"Any name that no other client uses. Pending facts that are listed for one reviewer are kept from the others, until 15 minutes after that one's last list or decision."`
+}
+
+// Retry is the header that makes a request safe to send again.
+type Retry struct {
+	Key string `header:"Idempotency-Key" maxLength:"200" doc:"Any random string. The same request with the same key is carried out once, and gives the same action."`
+}
+
 type pageRequest struct {
 	QueueFilter
+	Reviewer
 	Review []review.State `query:"review,explode" enum:"pending,accepted,rejected,skipped,bulk-accepted" doc:"Keep only facts in this state. Repeatable."`
 	Order  review.Order   `query:"order" enum:"random,uncertain,confident" default:"random" doc:"Decisions made in random order measure precision."`
 	After  string         `query:"after" doc:"The next of the page before."`
@@ -41,6 +54,7 @@ type queuedFact struct {
 type factPage struct {
 	Facts []queuedFact `json:"facts"`
 	Total int          `json:"total" doc:"The facts that match, on all pages."`
+	Held  int          `json:"held,omitempty" doc:"Those of them that other reviewers hold."`
 	Next  string       `json:"next,omitempty"`
 }
 
@@ -49,8 +63,15 @@ type factRequest struct {
 }
 
 type addedFacts struct {
-	Added int      `json:"added" doc:"The facts that were not queued already."`
-	IDs   []string `json:"ids"`
+	Added    int      `json:"added" doc:"The facts that were not queued already."`
+	Extended int      `json:"extended" doc:"The facts that were, and gained a sentence."`
+	IDs      []string `json:"ids"`
+}
+
+type reviewRequest struct {
+	Reviewer
+	Retry
+	Body verdicts
 }
 
 type verdicts struct {
@@ -59,11 +80,13 @@ type verdicts struct {
 
 type verdict struct {
 	ID     string       `json:"id" doc:"The fact's id."`
-	Review review.State `json:"review" enum:"accepted,rejected,skipped"`
+	Review review.State `json:"review" enum:"accepted,rejected,skipped,pending"`
+	Was    review.State `json:"was,omitempty" enum:"pending,accepted,rejected,skipped,bulk-accepted" doc:"The state that the reviewer saw. If the fact has another, the request is refused with 409."`
 }
 
 type acceptAllRequest struct {
 	QueueFilter
+	Retry
 	Expect int `query:"expect" required:"true" minimum:"1" doc:"The number of pending facts that the summary gave for this filter. Any other is refused with 409."`
 }
 
@@ -71,33 +94,71 @@ type undoRequest struct {
 	Action int64 `path:"action"`
 }
 
+type historyRequest struct {
+	Before int64 `query:"before" minimum:"1" doc:"The last action of the page before."`
+	Limit  int   `query:"limit" default:"50" minimum:"1" maximum:"200"`
+}
+
+type history struct {
+	Actions []review.PastAction `json:"actions"`
+}
+
+type releaseRequest struct {
+	Reviewer string `path:"reviewer"`
+}
+
 func (s *Server) addReviews(a api) {
 	queue := s.config.Queue
-	handle(a, operation(http.MethodGet, "/v1/facts", "list-facts", "A page of the review queue"), s.listFacts)
-	handle(a, operation(http.MethodGet, "/v1/facts/{id}", "get-fact", "One fact of the queue"), s.getFact)
+	handle(a, operation(http.MethodGet, "/v1/facts", "list-facts", "A page of the review queue"), refreshed(queue, s.listFacts))
+	handle(a, operation(http.MethodGet, "/v1/facts/{id}", "get-fact", "One fact of the queue"), refreshed(queue, s.getFact))
 	handle(a, operation(http.MethodPost, "/v1/facts", "add-facts", "Add extracted facts to the queue"), s.addFacts)
-	handle(a, operation(http.MethodPost, "/v1/reviews", "review", "Accept, reject or skip facts; the reply comes once that is on disk"), s.decide)
+	handle(a, operation(http.MethodPost, "/v1/reviews", "review", "Accept, reject or skip facts, or put them back; the reply comes once that is on disk"), s.decide)
 	handle(a, operation(http.MethodPost, "/v1/reviews/accept-all", "accept-all", "Accept every pending fact that matches"),
 		func(_ context.Context, in *acceptAllRequest) (review.Action, error) {
-			return queue.AcceptAll(in.filter(), in.Expect)
+			return queue.AcceptAll(in.Key, in.filter(), in.Expect)
+		})
+	handle(a, operation(http.MethodGet, "/v1/reviews", "history", "The actions that stand, the latest first"),
+		refreshed(queue, func(ctx context.Context, in *historyRequest) (history, error) {
+			actions, err := queue.History(ctx, cmp.Or(in.Before, math.MaxInt64), in.Limit)
+			return history{orEmpty(actions)}, err
+		}))
+	handle(a, operation(http.MethodDelete, "/v1/reviewers/{reviewer}", "release", "Give up the facts that a reviewer holds"),
+		func(_ context.Context, in *releaseRequest) (struct{}, error) {
+			queue.Hold(in.Reviewer, 0)
+			return struct{}{}, nil
 		})
 	handle(a, operation(http.MethodDelete, "/v1/reviews/{action}", "undo", "Undo an action"),
 		func(ctx context.Context, in *undoRequest) (review.Action, error) { return queue.Undo(ctx, in.Action) })
 	handle(a, operation(http.MethodGet, "/v1/summary", "summary", "Counts, and expected and measured precision, by property"),
-		func(_ context.Context, in *QueueFilter) (review.Summary, error) {
+		refreshed(queue, func(_ context.Context, in *QueueFilter) (review.Summary, error) {
 			return queue.Summary(in.filter()), nil
-		})
+		}))
 }
 
-func (s *Server) listFacts(_ context.Context, in *pageRequest) (factPage, error) {
+// refreshed makes an operation see what other servers have decided.
+func refreshed[In, Out any](queue *review.Queue, do func(context.Context, *In) (Out, error)) func(context.Context, *In) (Out, error) {
+	return func(ctx context.Context, in *In) (out Out, err error) {
+		if err := queue.Refresh(); err != nil {
+			return out, err
+		}
+		return do(ctx, in)
+	}
+}
+
+func (s *Server) listFacts(_ context.Context, in *pageRequest) (_ factPage, err error) {
 	filter := in.filter()
 	filter.States = in.Review
-	page, err := s.config.Queue.Page(filter, in.Order, in.After, in.Limit)
+	var page review.Listing
+	if in.Reviewer.Name == "" {
+		page, err = s.config.Queue.List(filter, in.Order, in.After, in.Limit)
+	} else {
+		page, err = s.config.Queue.Deal(in.Reviewer.Name, filter, in.Order, in.After, in.Limit)
+	}
 	facts := make([]queuedFact, len(page.Items))
 	for i, item := range page.Items {
 		facts[i] = s.describeItem(item)
 	}
-	return factPage{facts, page.Total, page.Next}, err
+	return factPage{facts, page.Total, page.Held, page.Next}, err
 }
 
 func (s *Server) getFact(_ context.Context, in *factRequest) (queuedFact, error) {
@@ -121,18 +182,19 @@ func (s *Server) addFacts(_ context.Context, in *struct{ Body factList }) (added
 		}
 		ids[i] = review.IDOf(&f).String()
 	}
-	added, err := s.config.Queue.Add(in.Body.Facts)
-	return addedFacts{added, ids}, err
+	added, extended, err := s.config.Queue.Add(in.Body.Facts)
+	return addedFacts{added, extended, ids}, err
 }
 
-func (s *Server) decide(_ context.Context, in *struct{ Body verdicts }) (review.Action, error) {
+func (s *Server) decide(_ context.Context, in *reviewRequest) (review.Action, error) {
 	decided := make([]review.Verdict, len(in.Body.Reviews))
 	for i, v := range in.Body.Reviews {
 		id, err := review.ParseID(v.ID)
 		if err != nil {
 			return review.Action{}, err
 		}
-		decided[i] = review.Verdict{ID: id, State: v.Review}
+		decided[i] = review.Verdict{ID: id, State: v.Review, Was: v.Was}
 	}
-	return s.config.Queue.Decide(decided...)
+	s.config.Queue.Hold(in.Reviewer.Name, review.HoldTime)
+	return s.config.Queue.Decide(in.Key, decided...)
 }

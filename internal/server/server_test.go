@@ -178,10 +178,18 @@ func TestReviewAndExport(t *testing.T) {
 		{"GET /v1/facts?review=pending", "", 200, `"total":3`},
 		{"GET /v1/export?format=csv&unreviewed=true", "", 200, "Cy"},
 		{"GET /metrics", "", 200, `factmill_queue_facts{review="accepted"} 1`},
+		{"GET /v1/export?format=csv&unreviewed=true&min_unreviewed_confidence=0.93", "", 200, "Paris"},
+		{"GET /v1/reviews", "", 200, `"counts":{"accepted":1},"first":{"subject":"Q1"`},
+		{"GET /v1/reviews?before=1", "", 200, `{"actions":[]}`},
+		{"GET /v1/facts?review=pending&reviewer=ann&limit=2", "", 200, `"total":3,"next"`},
+		{"GET /v1/facts?review=pending&reviewer=bob", "", 200, `"total":3,"held":2}`},
+		{"DELETE /v1/reviewers/ann", "", 200, ""},
+		{"GET /v1/facts?review=pending&reviewer=bob", "", 200, `"total":3}`},
 
+		{"POST /v1/reviews", `{"reviews": [{"id": "` + conflict + `", "review": "rejected", "was": "pending"}]}`, 409, "is now accepted"},
 		{"DELETE /v1/reviews/2", "", 404, "undone already"},
 		{"POST /v1/reviews/accept-all", "", 422, "query.expect"},
-		{"POST /v1/reviews", `{"reviews": [{"id": "` + conflict + `", "review": "pending"}]}`, 422, "body.reviews[0].review"},
+		{"POST /v1/reviews", `{"reviews": [{"id": "` + conflict + `", "review": "bulk-accepted"}]}`, 422, "body.reviews[0].review"},
 		{"POST /v1/reviews", `{"reviews": [{"id": "x", "review": "accepted"}]}`, 404, "32 hexadecimal digits"},
 		{"POST /v1/facts", strings.Replace(extracted, "0.6", "6", 1), 422, "between 0 and 1"},
 		{"GET /v1/facts?after=z", "", 400, "earlier page"},
@@ -189,6 +197,10 @@ func TestReviewAndExport(t *testing.T) {
 	})
 	w := send(s, "GET /v1/export?format=tsv", "")
 	if got, want := w.Header().Get("Factmill-Report"), `{"written":1,"left_out":[{"reason":"not reviewed","facts":3}]}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	w = send(s, "GET /v1/export?format=tsv&unreviewed=true&min_unreviewed_confidence=0.93", "")
+	if got, want := w.Header().Get("Factmill-Report"), `{"written":2,"left_out":[{"reason":"not reviewed","facts":2}]}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for _, format := range export.Formats() {
