@@ -113,8 +113,8 @@ func (b *batch) backward(g *gradient) {
 	simd.MatMul(b.dPairs, b.scores, b.output)
 	simd.MatMulTA(g.output, b.scores, b.pairs)
 	for i, ends := range b.ends {
-		simd.Axpy(g.lemma(ends[0]), 1, b.dPairs.Row(i)[2*units:])
-		simd.Axpy(g.lemma(ends[1]), 1, b.dPairs.Row(i)[2*units+b.lemmaWidth:])
+		simd.Axpy(g.lemmas.Gradient(int(ends[0])), 1, b.dPairs.Row(i)[2*units:])
+		simd.Axpy(g.lemmas.Gradient(int(ends[1])), 1, b.dPairs.Row(i)[2*units+b.lemmaWidth:])
 	}
 	parallel.For(b.threads, 2, func(_, direction int) {
 		l := &b.lstms[direction]
@@ -128,7 +128,7 @@ func (b *batch) backward(g *gradient) {
 	for direction := range b.lstms {
 		b.visit(func(node classify.Node, lemma int32, row int) {
 			rest := b.lstms[direction].dIn.Row(row)
-			for _, part := range g.embeddings(g.lemma(lemma), node) {
+			for _, part := range g.embeddings(g.lemmas.Gradient(int(lemma)), node) {
 				simd.Axpy(part, 1, rest)
 				rest = rest[len(part):]
 			}

@@ -36,11 +36,14 @@ func TestGradient(t *testing.T) {
 		}
 		return sum
 	}
-	g := &tr.gradient
+	g, lemmas := &tr.gradient, []float32(nil)
+	for row := range len(tr.lemmas) / tr.lemmaWidth {
+		lemmas = append(lemmas, g.lemmas.Gradient(row)...)
+	}
 	for name, pair := range map[string][2][]float32{
 		"forward gates": {tr.gates[0].Data, g.gates[0].Data}, "backward gates": {tr.gates[1].Data, g.gates[1].Data},
 		"tags": {tr.tags.Data[:8], g.tags.Data}, "deps": {tr.deps.Data[:15], g.deps.Data}, "directions": {tr.directions.Data[:2], g.directions.Data},
-		"output": {tr.output.Data, g.output.Data}, "lemmas": {tr.lemmas, g.lemmas.Data},
+		"output": {tr.output.Data, g.output.Data}, "lemmas": {tr.lemmas, lemmas},
 	} {
 		weights, largest := pair[0], 0.0
 		for i := 0; i < len(weights); i += 1 + len(weights)/150 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/ml/multilabel"
+	"github.com/factmill/factmill/internal/ml/nn"
 	"github.com/factmill/factmill/internal/ml/simd"
 )
 
@@ -47,9 +48,11 @@ func Trainer(o Options) classify.Trainer {
 					return nil, ctx.Err()
 				}
 				t.differentiate(chunk, t.rowOrUnknown)
-				adam := simd.AdamStep{Rate: rate * float32(steps-step) / float32(steps), Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-8}
+				adam := simd.AdamStep{Rate: rate * float32(steps-step) / float32(steps), Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-8}.Corrected(step + 1)
+				simd.Adam(t.all, t.gradient.all, t.mean, t.square, adam)
+				t.gradient.lemmas.Update(simd.View(t.lemmas, len(t.lemmas)/t.lemmaWidth, t.lemmaWidth), adam)
 				step++
-				if t.update(adam.Corrected(step)); s.Progress != nil {
+				if s.Progress != nil {
 					s.Progress(int64(step), int64(steps))
 				}
 			}
@@ -58,28 +61,18 @@ func Trainer(o Options) classify.Trainer {
 	}
 }
 
-// gradient is dense for the layers, and lists the few lemmas that a batch touches.
+// gradient is dense for the layers, and sparse for the lemmas.
 type gradient struct {
 	layers
-	lemmas  simd.Matrix
-	touched []int32
-	listed  []bool
-}
-
-func (g *gradient) lemma(row int32) []float32 {
-	if !g.listed[row] {
-		g.listed[row], g.touched = true, append(g.touched, row)
-	}
-	return g.lemmas.Row(int(row))
+	lemmas *nn.RowAdam
 }
 
 type trainer struct {
 	batch
-	random                 *rand.Rand
-	turned                 *multilabel.Output
-	gradient               gradient
-	mean, square           []float32
-	lemmaMean, lemmaSquare simd.Matrix
+	random       *rand.Rand
+	turned       *multilabel.Output
+	gradient     gradient
+	mean, square []float32
 }
 
 func newTrainer(o Options, examples []classify.Example, s classify.Settings) *trainer {
@@ -98,9 +91,8 @@ func newTrainer(o Options, examples []classify.Example, s classify.Settings) *tr
 	t.startLemmas(o.Vectors)
 	t.startLayers()
 	t.turned = multilabel.NewOutput(t.output)
-	t.gradient = gradient{layers: n.shape.layers(simd.Aligned[float32](n.size())), lemmas: simd.NewMatrix(trained, n.lemmaWidth), listed: make([]bool, trained)}
+	t.gradient = gradient{layers: n.shape.layers(simd.Aligned[float32](n.size())), lemmas: nn.NewRowAdam(trained, n.lemmaWidth)}
 	t.mean, t.square = simd.Aligned[float32](n.size()), simd.Aligned[float32](n.size())
-	t.lemmaMean, t.lemmaSquare = simd.NewMatrix(trained, n.lemmaWidth), simd.NewMatrix(trained, n.lemmaWidth)
 	return t
 }
 
@@ -153,15 +145,4 @@ func (t *trainer) differentiate(examples []*classify.Example, row func(uint32) i
 		multilabel.Errors(e, scores)
 	}
 	t.backward(&t.gradient)
-}
-
-// update takes a step of Adam, which is lazy for lemmas: rows outside the batch stay as they are.
-func (t *trainer) update(adam simd.AdamStep) {
-	g := &t.gradient
-	simd.Adam(t.all, g.all, t.mean, t.square, adam)
-	for _, row := range g.touched {
-		simd.Adam(t.lemma(row), g.lemmas.Row(int(row)), t.lemmaMean.Row(int(row)), t.lemmaSquare.Row(int(row)), adam)
-		g.listed[row] = false
-	}
-	g.touched = g.touched[:0]
 }

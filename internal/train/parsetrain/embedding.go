@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/factmill/factmill/internal/ml/brown"
+	"github.com/factmill/factmill/internal/ml/nn"
 	"github.com/factmill/factmill/internal/ml/parsenet"
 	"github.com/factmill/factmill/internal/ml/simd"
 )
@@ -26,9 +27,8 @@ type embedding struct {
 	counts   []int      // for each feature
 	vectors  int        // the length of one
 
-	table, gradient, mean, square simd.Matrix // the features' rows, then the clusters'
-	touched                       []int32
-	isTouched                     []bool
+	table simd.Matrix // the features' rows, then the clusters'
+	adam  *nn.RowAdam
 }
 
 type wordRows struct {
@@ -73,10 +73,8 @@ func newEmbedding(l *lexicon, o Options) *embedding {
 	for _, word := range l.words {
 		e.words = append(e.words, e.rowsOf(word))
 	}
-	for _, m := range []*simd.Matrix{&e.table, &e.gradient, &e.mean, &e.square} {
-		*m = simd.NewMatrix(int(rows), int(o.Shape.Embedding))
-	}
-	e.isTouched = make([]bool, rows)
+	e.table = simd.NewMatrix(int(rows), int(o.Shape.Embedding))
+	e.adam = nn.NewRowAdam(e.table.Rows, e.table.Cols)
 	return e
 }
 
@@ -154,19 +152,11 @@ func (e *embedding) update(shards []*shard, step simd.AdamStep) {
 	for _, s := range shards {
 		for i, rows := range s.rows {
 			for _, row := range rows {
-				if !e.isTouched[row] {
-					e.isTouched[row], e.touched = true, append(e.touched, row)
-				}
-				simd.Axpy(e.gradient.Row(int(row)), 1, s.dInput.Row(i))
+				simd.Axpy(e.adam.Gradient(int(row)), 1, s.dInput.Row(i))
 			}
 		}
 	}
-	for _, row := range e.touched {
-		i := int(row)
-		simd.Adam(e.table.Row(i), e.gradient.Row(i), e.mean.Row(i), e.square.Row(i), step)
-		e.isTouched[i] = false
-	}
-	e.touched = e.touched[:0]
+	e.adam.Update(e.table, step)
 }
 
 // round fills in the table of w, with each word's prior added to its row.
