@@ -8,14 +8,13 @@
 package network
 
 import (
-	"encoding/binary"
 	"errors"
 	"sync"
-	"unsafe"
 
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/ml/hugepage"
 	"github.com/factmill/factmill/internal/ml/simd"
+	"github.com/factmill/factmill/internal/ml/weights"
 )
 
 // gateFloor is the log-odds of being related below which a support gets no labels.
@@ -62,34 +61,24 @@ type header struct {
 }
 
 // AppendBinary implements classify.Classifier.
-func (n *Network) AppendBinary(b []byte) (_ []byte, err error) {
+func (n *Network) AppendBinary(b []byte) ([]byte, error) {
 	h := header{Width: uint32(len(n.bias)), Features: uint32(len(n.vocabulary.Features())), Labels: uint32(n.labels.Rows), Scale: n.scale}
-	for _, part := range []any{h, n.rows, n.vocabulary.Features(), n.bias, n.labels.Data} {
-		if b, err = binary.Append(b, binary.LittleEndian, part); err != nil {
-			return nil, err
-		}
-	}
-	return b, nil
+	return weights.Pack(b, h, n.rows, n.vocabulary.Features(), n.bias, n.labels.Data), nil
 }
 
 // Load reads what AppendBinary wrote. The result uses data in place.
 func Load(data []byte) (classify.Classifier, error) {
 	var h header
-	at, err := binary.Decode(data, binary.LittleEndian, &h)
+	rest, err := weights.Read(data, &h)
 	width, features, labels := int(h.Width), int(h.Features), int(h.Labels)
-	if err != nil || width == 0 || width > 1<<12 || width%4 != 0 || labels < 2 || len(data) != at+features*(width+4)+4*width*(labels+1) {
+	if err != nil || width == 0 || width > 1<<12 || width%4 != 0 || labels < 2 || len(rest) != features*(width+4)+4*width*(labels+1) {
 		return nil, errors.New("the network's size does not match its header")
 	}
 	n := &Network{scale: h.Scale, top: top{make([]float32, width), simd.NewMatrix(labels, width)}}
-	n.rows = unsafe.Slice((*int8)(unsafe.Pointer(&data[at])), features*width)
-	at += features * width
+	n.rows = weights.Array[int8](rest[:features*width])
 	hashes := make([]uint32, features)
-	for _, part := range []any{hashes, n.bias, n.labels.Data} {
-		read, err := binary.Decode(data[at:], binary.LittleEndian, part)
-		if err != nil {
-			return nil, err
-		}
-		at += read
+	if _, err := weights.Read(rest[features*width:], hashes, n.bias, n.labels.Data); err != nil {
+		return nil, err
 	}
 	n.vocabulary, n.layer = classify.NewVocabulary(hashes), newLabelLayer(n.labels)
 	return n, nil

@@ -31,12 +31,12 @@ type classifier struct {
 	vocabulary *classify.Vocabulary
 }
 
-func (c *classifier) arrays(shape *[]int32) []wire.Array {
-	return []wire.Array{wire.Of(shape), wire.Of(&c.parents), wire.Of(&c.features), wire.Of(&c.input), wire.Of(&c.output)}
+func (c *classifier) arrays(shape *[]int32) []any {
+	return []any{shape, &c.parents, &c.features, &c.input, &c.output}
 }
 
 func (c *classifier) AppendBinary(b []byte) ([]byte, error) {
-	return wire.Append(b, magic, c.arrays(&[]int32{int32(c.loss), int32(c.labels), int32(c.nGrams), int32(c.width)})...)
+	return wire.Append(b, magic, c.arrays(&[]int32{int32(c.loss), int32(c.labels), int32(c.nGrams), int32(c.width)})...), nil
 }
 
 // Load reads what AppendBinary wrote.

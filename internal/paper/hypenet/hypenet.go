@@ -75,7 +75,7 @@ func (n *network) lemma(row int32) []float32 { return n.lemmas[int(row)*n.lemmaW
 
 func (n *network) AppendBinary(b []byte) ([]byte, error) {
 	sizes, words := []int32{int32(n.labels), int32(n.lemmaWidth)}, n.vocabulary.Features()
-	return wire.Append(b, magic, wire.Of(&sizes), wire.Of(&words), wire.Of(&n.lemmas), wire.Of(&n.all))
+	return wire.Append(b, magic, &sizes, &words, &n.lemmas, &n.all), nil
 }
 
 // Load reads what AppendBinary wrote.
@@ -83,7 +83,7 @@ func Load(data []byte) (classify.Classifier, error) {
 	n := new(network)
 	var sizes []int32
 	var words []uint32
-	if err := wire.Read(data, magic, wire.Of(&sizes), wire.Of(&words), wire.Of(&n.lemmas), wire.Of(&n.all)); err != nil {
+	if err := wire.Read(data, magic, &sizes, &words, &n.lemmas, &n.all); err != nil {
 		return nil, err
 	}
 	if len(sizes) != 2 || slices.Min(sizes) < 1 {

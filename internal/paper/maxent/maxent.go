@@ -26,12 +26,12 @@ type classifier struct {
 	vocabulary *classify.Vocabulary
 }
 
-func (c *classifier) arrays() []wire.Array {
-	return []wire.Array{wire.Of(&c.shape), wire.Of(&c.features), wire.Of(&c.starts), wire.Of(&c.labels), wire.Of(&c.weights)}
+func (c *classifier) arrays() []any {
+	return []any{&c.shape, &c.features, &c.starts, &c.labels, &c.weights}
 }
 
 func (c *classifier) AppendBinary(b []byte) ([]byte, error) {
-	return wire.Append(b, magic, c.arrays()...)
+	return wire.Append(b, magic, c.arrays()...), nil
 }
 
 // Load reads what AppendBinary wrote.

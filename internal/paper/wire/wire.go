@@ -4,63 +4,47 @@ package wire
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"reflect"
+
+	"github.com/factmill/factmill/internal/ml/weights"
 )
 
-// Array is a slice to store or to fill.
-type Array struct {
-	values func() (n int, slice any)
-	resize func(n int)
-}
-
-// Of makes an Array of a slice.
-func Of[T int32 | uint32 | float32](slice *[]T) Array {
-	return Array{func() (int, any) { return len(*slice), *slice }, func(n int) { *slice = make([]T, n) }}
-}
-
-const valueSize = 4
-
-// Append appends the stored form of the arrays.
-func Append(b []byte, magic string, arrays ...Array) ([]byte, error) {
+// Append appends the stored form of some arrays, each a pointer to a slice of 32-bit numbers.
+func Append(b []byte, magic string, arrays ...any) []byte {
 	first := len(b)
 	b = append(b, magic...)
-	for _, a := range arrays {
-		n, values := a.values()
-		var err error
-		if b, err = binary.Append(binary.LittleEndian.AppendUint64(b, uint64(n)), binary.LittleEndian, values); err != nil {
-			return nil, err
-		}
+	for _, array := range arrays {
+		slice := reflect.ValueOf(array).Elem()
+		b = weights.Pack(b, uint64(slice.Len()), slice.Interface())
 	}
-	return binary.LittleEndian.AppendUint32(b, crc32.ChecksumIEEE(b[first:])), nil
+	return weights.Pack(b, crc32.ChecksumIEEE(b[first:]))
 }
 
 // ErrDamaged is for data that is cut short, changed, or at odds with itself.
 var ErrDamaged = errors.New("the classifier is damaged; copy or train the model again")
 
 // Read fills the arrays from what Append wrote.
-func Read(data []byte, magic string, arrays ...Array) error {
+func Read(data []byte, magic string, arrays ...any) error {
 	if !bytes.HasPrefix(data, []byte(magic)) {
 		return fmt.Errorf("the classifier is not in the format %q; train the model again with this version", magic)
 	}
 	end := len(data) - crc32.Size
-	if end < len(magic) || crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]) {
+	if end < len(magic) || crc32.ChecksumIEEE(data[:end]) != weights.Array[uint32](data[end:])[0] {
 		return ErrDamaged
 	}
 	data = data[len(magic):end]
-	for _, a := range arrays {
-		if len(data) < 8 || binary.LittleEndian.Uint64(data) > uint64(len(data)-8)/valueSize {
+	for _, array := range arrays {
+		var n uint64
+		rest, err := weights.Read(data, &n)
+		if err != nil || n > uint64(len(rest))/4 {
 			return ErrDamaged
 		}
-		a.resize(int(binary.LittleEndian.Uint64(data)))
-		_, values := a.values()
-		size, err := binary.Decode(data[8:], binary.LittleEndian, values)
-		if err != nil {
-			return ErrDamaged
-		}
-		data = data[8+size:]
+		slice := reflect.ValueOf(array).Elem()
+		slice.Set(reflect.MakeSlice(slice.Type(), int(n), int(n)))
+		data, _ = weights.Read(rest, slice.Interface()) // It fits.
 	}
 	return nil
 }
