@@ -102,10 +102,8 @@ func TestEnglish(t *testing.T) {
 			t.Errorf("%v have the prefixes %b and %b", pair, a, b)
 		}
 	}
-	damaged := slices.Clone(english)
-	damaged[len(damaged)/2]++
-	if _, err := unpack(damaged); err == nil {
-		t.Error("a damaged table was accepted")
+	if !bytes.Equal(English().Pack(), english) {
+		t.Error("the built-in table has another version, or a wrong checksum")
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -51,15 +50,11 @@ const (
 var english []byte
 
 // English returns the built-in clusters of lower-case English words.
-func English() *Table { return loadEnglish() }
-
-var loadEnglish = sync.OnceValue(func() *Table {
-	t, err := unpack(english)
-	if err != nil {
-		panic("cluster: the built-in table is damaged: " + err.Error())
-	}
-	return t
-})
+func English() *Table {
+	body := english[len(magic)+crc32.Size:]
+	end := 4 + 8*binary.LittleEndian.Uint32(body)
+	return &Table{paths: body[4:end], slots: body[end:]}
+}
 
 // Path returns the path of a word exactly as it is written.
 func (t *Table) Path(word string) Path {
@@ -126,16 +121,4 @@ func (t *Table) Pack() []byte {
 	body := binary.LittleEndian.AppendUint32(nil, uint32(len(t.paths)/8))
 	body = append(append(body, t.paths...), t.slots...)
 	return append(binary.LittleEndian.AppendUint32([]byte(magic), crc32.ChecksumIEEE(body)), body...)
-}
-
-func unpack(data []byte) (*Table, error) {
-	if len(data) < len(magic)+8 || string(data[:len(magic)]) != magic {
-		return nil, errors.New("not a cluster table of this version")
-	}
-	sum, body := binary.LittleEndian.Uint32(data[len(magic):]), data[len(magic)+4:]
-	if crc32.ChecksumIEEE(body) != sum {
-		return nil, errors.New("its checksum is wrong")
-	}
-	end := 4 + 8*binary.LittleEndian.Uint32(body)
-	return &Table{paths: body[4:end], slots: body[end:]}, nil
 }
