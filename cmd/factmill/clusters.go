@@ -46,7 +46,8 @@ func (c *clustersCmd) Run(s *session) error {
 		bar := s.progress("clustering", "passes", 0)
 		options.Progress = bar.Set
 		words, err := brown.Train(s.ctx, counts, options)
-		if bar.Done(); err != nil {
+		bar.Done()
+		if err != nil {
 			return err
 		}
 		s.notef("Put %d words into %d clusters.", len(words), min(len(words), c.Count))

@@ -64,7 +64,8 @@ func (f *documentFlags) read(s *session, stage string, opts corpus.Options) iter
 			unmet[title] = true
 		}
 		for doc, err := range corpus.Read(s.ctx, f.Docs, opts) {
-			if found = found || doc.Redirect == ""; !yield(doc, err) || err != nil {
+			found = found || doc.Redirect == ""
+			if !yield(doc, err) || err != nil {
 				return
 			}
 			if len(unmet) > 0 && doc.Redirect == "" {
@@ -78,7 +79,8 @@ func (f *documentFlags) read(s *session, stage string, opts corpus.Options) iter
 		if f.skipped > 0 && !f.reported {
 			s.notef("Skipped %d of the pages or files, named above.", f.skipped)
 		}
-		if f.reported = true; !found && !f.mayBeEmpty {
+		f.reported = true
+		if !found && !f.mayBeEmpty {
 			yield(corpus.Document{}, f.nothingFound())
 		}
 	}
@@ -107,7 +109,8 @@ func readTitles(values []string) ([]string, error) {
 		}
 		before := len(titles)
 		for title := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == '|' || r == '\n' || r == '\r' }) {
-			if title = pagetitle.Normal(pagetitle.InURL(strings.TrimSpace(title))); title != "" {
+			title = pagetitle.Normal(pagetitle.InURL(strings.TrimSpace(title)))
+			if title != "" {
 				titles = append(titles, title)
 			}
 		}

@@ -59,7 +59,8 @@ func (f *supervisionFlags) supervise(s *session, usual func(*kb.KB) []label.Rela
 		return err
 	}
 	if len(in.relations) == 0 {
-		if in.relations = usual(in.k); len(in.relations) == 0 {
+		in.relations = usual(in.k)
+		if len(in.relations) == 0 {
 			return errors.New("the KB has no statement that links two entities; add a --kb with the columns subject, property and object")
 		}
 	}

@@ -40,7 +40,8 @@ func ReadFile(path string) iter.Seq2[Document, error] {
 		defer r.Close() //nolint:errcheck // Only read from.
 		empty := true
 		for doc, err := range Read(path, input.Text(r)) {
-			if empty = false; !yield(doc, err) {
+			empty = false
+			if !yield(doc, err) {
 				return
 			}
 		}
@@ -164,7 +165,8 @@ func (b *builder) endDocument() error {
 		}
 	}
 	doc := Document{b.id, &nlp.Doc{Text: string(b.text), Sentences: b.sentences}}
-	if b.text, b.sentences = b.text[:0], nil; !b.yield(doc, nil) {
+	b.text, b.sentences = b.text[:0], nil
+	if !b.yield(doc, nil) {
 		return errStopped
 	}
 	return nil

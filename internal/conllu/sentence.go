@@ -92,7 +92,8 @@ func (w *word) readLabels(cells []string) error {
 		return fmt.Errorf("the HEAD %q is not a word's number; the file must hold dependency trees", cells[headColumn])
 	}
 	w.Head = int32(head) - 1
-	if w.Lemma = strings.Clone(cells[lemmaColumn]); w.Lemma == "_" || w.Lemma == "" {
+	w.Lemma = strings.Clone(cells[lemmaColumn])
+	if w.Lemma == "_" || w.Lemma == "" {
 		w.Lemma = strings.Clone(w.form)
 	}
 	var known bool
@@ -117,7 +118,8 @@ func (s *sentence) checkTree() (line int, err error) {
 			return w.line, fmt.Errorf("the HEAD %d is past the end of the sentence, which has %d words", w.Head+1, len(s.words))
 		}
 		if w.Head < 0 {
-			if roots++; roots > 1 {
+			roots++
+			if roots > 1 {
 				return w.line, errors.New("this is the sentence's second root; only one word may have the HEAD 0")
 			}
 		}
@@ -196,8 +198,11 @@ func (s *sentence) place(text []byte) ([]byte, []nlp.Token) {
 		trimmed := strings.TrimLeftFunc(written, unicode.IsSpace)
 		if rest, agrees := strings.CutPrefix(trimmed, w.form); agrees {
 			text, written = append(text, written[:len(written)-len(trimmed)]...), rest
-		} else if written = ""; i > 0 && !s.words[i-1].glued {
-			text = append(text, ' ')
+		} else {
+			written = ""
+			if i > 0 && !s.words[i-1].glued {
+				text = append(text, ' ')
+			}
 		}
 		w.Start = int32(len(text))
 		text = append(text, w.form...)

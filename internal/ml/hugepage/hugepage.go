@@ -15,7 +15,8 @@ func Make[T any](n int) []T {
 	}
 	whole := (max(bytes, 1) + unit - 1) / unit * unit
 	memory := make([]byte, whole+unit)
-	if memory = memory[-uintptr(unsafe.Pointer(&memory[0]))%unit:][:whole]; unit == size {
+	memory = memory[-uintptr(unsafe.Pointer(&memory[0]))%unit:][:whole]
+	if unit == size {
 		advise(memory)
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), n)

@@ -10,7 +10,8 @@ func detect() []uint8 {
 	if !x.HasAVX2 || !x.HasFMA {
 		return levels
 	}
-	if levels = append(levels, narrow); x.HasAVXVNNI {
+	levels = append(levels, narrow)
+	if x.HasAVXVNNI {
 		levels = append(levels, narrowDot)
 	}
 	if x.HasAVX512F && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VNNI {

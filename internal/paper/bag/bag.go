@@ -54,7 +54,8 @@ func NewSet(ctx context.Context, examples []classify.Example, n, minCount, maxRo
 		}
 		s.Rows[i], s.Sizes[i] = rows, int32(len(rows))
 	}
-	if s.Features = vocabulary.Features(); len(s.Features) > maxRows || minCount > 1 {
+	s.Features = vocabulary.Features()
+	if len(s.Features) > maxRows || minCount > 1 {
 		s.keepFrequent(minCount, maxRows)
 	}
 	return s, nil

@@ -81,7 +81,8 @@ func (o *objective) probabilities(logits, reach []float32) []float32 {
 		simd.Softmax(logits)
 		return logits[:o.labels]
 	}
-	if simd.Sigmoid(logits); o.loss == OneVsAll {
+	simd.Sigmoid(logits)
+	if o.loss == OneVsAll {
 		return logits
 	}
 	reach[len(o.parents)] = 1

@@ -52,7 +52,8 @@ func Trainer(o Options) classify.Trainer {
 		done, total := int64(0), int64(epochs)*int64(len(examples))
 		for range epochs {
 			for _, i := range order {
-				if done++; done%1024 == 1 && ctx.Err() != nil {
+				done++
+				if done%1024 == 1 && ctx.Err() != nil {
 					return nil, ctx.Err()
 				}
 				t.step(&examples[i], t.set.Rows[i], int(t.set.Sizes[i]), rate*float32(total-done+1)/float32(total))
@@ -107,7 +108,8 @@ const settled = 1e-3
 // step is one step of gradient descent on one example.
 func (t *trainer) step(e *classify.Example, rows []int32, size int, rate float32) {
 	t.hidden(t.h, rows, size)
-	if t.findErrors(e); len(t.touched) == 0 {
+	t.findErrors(e)
+	if len(t.touched) == 0 {
 		return
 	}
 	simd.Scale(t.errors, -rate)
@@ -137,7 +139,8 @@ func (t *trainer) findErrors(e *classify.Example) {
 		return
 	}
 	units := t.turned.Logits(t.h)
-	if t.probabilities(units, nil); t.loss == OneVsAll {
+	t.probabilities(units, nil)
+	if t.loss == OneVsAll {
 		multilabel.Errors(e, units)
 	} else {
 		class, weight := t.class(e)

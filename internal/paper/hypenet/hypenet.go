@@ -89,7 +89,8 @@ func Load(data []byte) (classify.Classifier, error) {
 	if len(sizes) != 2 || slices.Min(sizes) < 1 {
 		return nil, wire.ErrDamaged
 	}
-	if n.shape = (shape{int(sizes[0]), int(sizes[1])}); len(n.all) != n.size() || len(n.lemmas) != (len(words)+1)*n.lemmaWidth {
+	n.shape = shape{int(sizes[0]), int(sizes[1])}
+	if len(n.all) != n.size() || len(n.lemmas) != (len(words)+1)*n.lemmaWidth {
 		return nil, wire.ErrDamaged
 	}
 	n.layers, n.vocabulary = n.shape.layers(n.all), classify.NewVocabulary(words)

@@ -62,7 +62,8 @@ func (l *Lookup) draw(pairs []Pair, s Sampling) (examples []Example, positives i
 	}
 	for _, p := range pairs {
 		if labels := l.Labels(p); len(labels) > 0 {
-			if positives++; s.Limit == 0 || positives <= max(s.Limit/(NegativesPerPositive+1), 1) {
+			positives++
+			if s.Limit == 0 || positives <= max(s.Limit/(NegativesPerPositive+1), 1) {
 				add(p, labels)
 			}
 		}

@@ -48,7 +48,8 @@ type linked struct {
 func (g *gazetteer) match(doc *corpus.Document, parse *nlp.Doc, into []Match) []Match {
 	g.doc, g.entity, g.hops, g.linked = parse, g.linker.PageEntity(doc), map[kb.Entity]uint8{}, g.linked[:0]
 	title := doc.Title
-	if g.titleKey = 0; g.entity == kb.None {
+	g.titleKey = 0
+	if g.entity == kb.None {
 		g.addNamedPairs()
 	} else {
 		title = cmp.Or(title, g.k.Label(g.entity))
@@ -128,7 +129,8 @@ func (g *gazetteer) spot(tokens []nlp.Token, start int32, offer func(p Phrase, k
 	for end := start; int(end) < min(len(tokens), int(start)+maxNameTokens); end++ {
 		t, before := tokens[end], key
 		word := g.doc.Word(t)
-		if key = kb.ExtendKey(before, word); key == 0 {
+		key = kb.ExtendKey(before, word)
+		if key == 0 {
 			return
 		}
 		if key == before { // Punctuation.
@@ -137,7 +139,8 @@ func (g *gazetteer) spot(tokens []nlp.Token, start int32, offer func(p Phrase, k
 		if t.Tag == nlp.NOUN && len(t.Lemma) != len(word) {
 			offer(Phrase{start, end + 1}, kb.ExtendKey(before, t.Lemma))
 		}
-		if offer(Phrase{start, end + 1}, key); !g.k.Continues(key) {
+		offer(Phrase{start, end + 1}, key)
+		if !g.k.Continues(key) {
 			return
 		}
 	}

@@ -58,7 +58,8 @@ type Labeller struct {
 
 // New returns a labeller of some parsed pages, over which it ranges more than once.
 func New(ctx context.Context, k *kb.KB, pages iter.Seq2[*sample.Page, error], o Options, threads int) (l *Labeller, err error) {
-	if l = (&Labeller{k: k, linker: link.New(&fold.View{KB: k}, &link.Lexicon{}), options: o, pages: pages, threads: threads}); o.NounPhrases {
+	l = &Labeller{k: k, linker: link.New(&fold.View{KB: k}, &link.Lexicon{}), options: o, pages: pages, threads: threads}
+	if o.NounPhrases {
 		l.frequent, err = l.frequentPaths(ctx)
 	}
 	return l, err
@@ -92,7 +93,8 @@ func (l *Labeller) pairs(ctx context.Context, seed uint64) ([]Pair, error) {
 			}
 		}
 	}, func(found []uint64) {
-		if keys = append(keys, found...); len(keys) > 2*distinct+1<<22 {
+		keys = append(keys, found...)
+		if len(keys) > 2*distinct+1<<22 {
 			compact()
 		}
 	})

@@ -69,10 +69,12 @@ func (l *Lookup) index(p Pair, labels []int32) {
 
 // Labels returns the relations that hold, in order.
 func (l *Lookup) Labels(p Pair) []int32 {
-	if l.Counts.Pairs++; !l.signatures.fits(p) {
+	l.Counts.Pairs++
+	if !l.signatures.fits(p) {
 		return nil
 	}
-	if l.Counts.FitClasses++; !l.filter.Test(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), p.key())) {
+	l.Counts.FitClasses++
+	if !l.filter.Test(binary.LittleEndian.AppendUint64(make([]byte, 0, 8), p.key())) {
 		return nil
 	}
 	l.Counts.PassFilter++

@@ -42,7 +42,8 @@ func (l *Labeller) NewMatcher() *Matcher {
 // Match returns the matches of a document, sentence by sentence, in memory that the next call reuses.
 func (r *Matcher) Match(doc *corpus.Document, parse *nlp.Doc) []Match {
 	r.sentence = nil // The last parse may have lain in the same memory.
-	if r.parse, r.matches = parse, r.find(doc, parse, r.matches[:0]); r.frequent == nil {
+	r.parse, r.matches = parse, r.find(doc, parse, r.matches[:0])
+	if r.frequent == nil {
 		return r.matches
 	}
 	return slices.DeleteFunc(r.matches, func(m Match) bool {

@@ -30,7 +30,8 @@ func (l *Labeller) frequentPaths(ctx context.Context) (map[uint32]bool, error) {
 		}
 	}, func(found []uint32) {
 		for _, path := range found {
-			if counts[path]++; counts[path] == minPathCount {
+			counts[path]++
+			if counts[path] == minPathCount {
 				frequent[path] = true
 			}
 		}

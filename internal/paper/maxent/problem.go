@@ -83,7 +83,8 @@ func (p *problem) renumber(features []uint32, least int32) {
 	}
 	numbers, rows := counts, make([]int32, 0, size)
 	for row, count := range counts {
-		if numbers[row] = -1; count == least {
+		numbers[row] = -1
+		if count == least {
 			numbers[row], p.features = int32(len(p.features)), append(p.features, features[row])
 		}
 	}
@@ -153,7 +154,8 @@ func (p *problem) solve(ctx context.Context) []weight {
 			at.F = p.evaluate(at.X, at.Gradient)
 			continue
 		}
-		if copy(best, at.X); loss-at.F <= p.tolerance*loss {
+		copy(best, at.X)
+		if loss-at.F <= p.tolerance*loss {
 			break
 		}
 		loss, iterations = at.F, iterations+1

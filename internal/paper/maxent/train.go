@@ -38,7 +38,8 @@ func Trainer(o Options) classify.Trainer {
 			weights[label] = newProblem(examples, set, int32(label), s.Seed, cmp.Or(o.Variance, 1)).solve(ctx)
 			progress.Lock()
 			defer progress.Unlock()
-			if done++; s.Progress != nil {
+			done++
+			if s.Progress != nil {
 				s.Progress(done, int64(s.Labels))
 			}
 		})

@@ -16,8 +16,8 @@ type dataset struct {
 	pairs, positives int
 }
 
-// Lookup is what the class signature and the Bloom filter saved.
-type Lookup struct {
+// LookupCost is what the class signature and the Bloom filter saved.
+type LookupCost struct {
 	label.LookupCounts
 	FilteredNanos float64 `json:"filtered_ns"` // For each pair, by signature, filter and KB.
 	DirectNanos   float64 `json:"direct_ns"`   // For each pair, by the KB alone.
@@ -47,7 +47,7 @@ func (r *runner) datasets(ctx context.Context, from source) ([]dataset, error) {
 		}
 		sets = append(sets, dataset{relation, set.Examples, len(set.Pairs), set.Positives})
 		if from == oneHop {
-			r.study.Relations = append(r.study.Relations, Relation{
+			r.study.Relations = append(r.study.Relations, RelationSummary{
 				ID: strings.Clone(relation.ID), Label: strings.Clone(relation.Label), Examples: len(set.Examples), Lookup: timeLookup(set.Lookup, set.Pairs),
 			})
 		}
@@ -59,7 +59,7 @@ func (r *runner) datasets(ctx context.Context, from source) ([]dataset, error) {
 func (r *runner) record(from source, sets []dataset) error {
 	if (from == oneHop || from == nounPhrases) && slices.ContainsFunc(r.rows, func(r row) bool { return r.experiment == "labeller" }) {
 		for _, set := range sets {
-			r.study.Sheet = append(r.study.Sheet, drawSamples(r.KB, sourceNames[from], set)...)
+			r.study.Sheet = append(r.study.Sheet, drawRows(r.KB, sourceNames[from], set)...)
 		}
 	}
 	if from != oneHop {
@@ -80,7 +80,7 @@ func (r *runner) record(from source, sets []dataset) error {
 	return nil
 }
 
-func timeLookup(lookup *label.Lookup, pairs []label.Pair) Lookup {
+func timeLookup(lookup *label.Lookup, pairs []label.Pair) LookupCost {
 	counts := lookup.Counts
 	pairs = pairs[:min(len(pairs), 500_000)]
 	nanos := func(ask func(label.Pair)) float64 {
@@ -90,5 +90,5 @@ func timeLookup(lookup *label.Lookup, pairs []label.Pair) Lookup {
 			}
 		})/float64(len(pairs)), 0)
 	}
-	return Lookup{counts, nanos(func(p label.Pair) { lookup.Labels(p) }), nanos(func(p label.Pair) { lookup.Stated(p) })}
+	return LookupCost{counts, nanos(func(p label.Pair) { lookup.Labels(p) }), nanos(func(p label.Pair) { lookup.Stated(p) })}
 }

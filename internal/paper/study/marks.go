@@ -10,8 +10,8 @@ import (
 	"github.com/factmill/factmill/kb"
 )
 
-// Sample is a label for a person to judge, as in the paper's section 6.1.
-type Sample struct {
+// SheetRow is a label for a person to judge, as in the paper's section 6.1.
+type SheetRow struct {
 	ID       string  `json:"id"`
 	Labeller string  `json:"labeller"`
 	Relation string  `json:"relation"`
@@ -35,11 +35,11 @@ const (
 	WrongLink Verdict = "link" // No, and a marked phrase does not even mean its entity.
 )
 
-const samplesOfEachKind = 200
+const rowsOfEachKind = 200
 
-// drawSamples returns random positives and then random negatives, each with the support of its most frequent path.
+// drawRows returns random positives and then random negatives, each with the support of its most frequent path.
 // They are chosen by a hash of their ids, so that marks still apply after a small change to the data.
-func drawSamples(k *kb.KB, labeller string, set dataset) (samples []Sample) {
+func drawRows(k *kb.KB, labeller string, set dataset) (rows []SheetRow) {
 	type ranked struct {
 		rank string
 		*label.Example
@@ -50,30 +50,31 @@ func drawSamples(k *kb.KB, labeller string, set dataset) (samples []Sample) {
 	}
 	slices.SortFunc(order, func(a, b ranked) int { return strings.Compare(a.rank, b.rank) })
 	for _, positive := range []bool{true, false} {
-		end := len(samples) + samplesOfEachKind
+		end := len(rows) + rowsOfEachKind
 		for _, e := range order {
-			if (len(e.Labels) > 0) != positive || len(samples) == end {
+			if (len(e.Labels) > 0) != positive || len(rows) == end {
 				continue
 			}
-			s := Sample{
-				Labeller: labeller, Relation: strings.Clone(set.relation.ID), Positive: positive, Subject: describe(k, e.Subject), Object: describe(k, e.Object),
+			s := SheetRow{
+				Labeller: labeller, Relation: strings.Clone(set.relation.ID), Positive: positive, Subject: distinctName(k, e.Subject), Object: distinctName(k, e.Object),
 				Sentence: label.Features{}.Supports(e.Example)[0].Marked(openX, openY, closeMention),
 			}
-			if s.ID = "r" + digest(s.Labeller, s.Relation, e.rank, s.Sentence)[:10]; !positive { // The letter keeps it text in a spreadsheet.
+			s.ID = "r" + digest(s.Labeller, s.Relation, e.rank, s.Sentence)[:10] // The letter keeps it text in a spreadsheet.
+			if !positive {
 				s.InKB = otherLinks(k, set.relation, e.Pair)
 			}
-			samples = append(samples, s)
+			rows = append(rows, s)
 		}
 	}
-	return samples
+	return rows
 }
 
 func digest(fields ...string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(fields, "\x00"))))
 }
 
-// describe names an entity so that it can be told from its namesakes.
-func describe(k *kb.KB, e kb.Entity) string {
+// distinctName names an entity so that it can be told from its namesakes.
+func distinctName(k *kb.KB, e kb.Entity) string {
 	name := label.Name(k, e)
 	if title := k.Title(e); title != "" && !strings.EqualFold(title, name) {
 		return name + " [" + title + "]"
@@ -121,17 +122,17 @@ type Errors struct {
 func (s *Study) errors(labeller, relation string) *Errors {
 	var e Errors
 	var falsePositives, wrongLinks, falseNegatives, explained int
-	for _, sample := range s.Sheet {
+	for _, row := range s.Sheet {
 		switch {
-		case sample.Labeller != labeller || sample.Relation != relation || sample.Verdict == "":
-		case sample.Positive:
+		case row.Labeller != labeller || row.Relation != relation || row.Verdict == "":
+		case row.Positive:
 			e.MarkedPositives++
-			falsePositives += count(sample.Verdict != Yes)
-			wrongLinks += count(sample.Verdict == WrongLink)
+			falsePositives += count(row.Verdict != Yes)
+			wrongLinks += count(row.Verdict == WrongLink)
 		default:
 			e.MarkedNegatives++
-			falseNegatives += count(sample.Verdict == Yes)
-			explained += count(sample.Verdict == Yes && sample.InKB != "")
+			falseNegatives += count(row.Verdict == Yes)
+			explained += count(row.Verdict == Yes && row.InKB != "")
 		}
 	}
 	if e == (Errors{}) {

@@ -26,7 +26,7 @@ type report struct{ *Study }
 
 // table has a line for each variant, and in it a result or nil for each relation.
 type table struct {
-	Relations []Relation
+	Relations []RelationSummary
 	Lines     []line
 	HasPaper  bool
 }
@@ -56,7 +56,7 @@ func (r report) Table(experiment string, variants ...string) *table {
 		if len(t.Lines) == 0 || t.Lines[len(t.Lines)-1].Name != name {
 			t.Lines = append(t.Lines, line{name, make([]*Result, len(r.Relations))})
 		}
-		if column := slices.IndexFunc(r.Relations, func(relation Relation) bool { return relation.ID == result.Relation }); column >= 0 {
+		if column := slices.IndexFunc(r.Relations, func(relation RelationSummary) bool { return relation.ID == result.Relation }); column >= 0 {
 			t.Lines[len(t.Lines)-1].Results[column] = &r.Results[i]
 		}
 		t.HasPaper = t.HasPaper || result.PaperF1 > 0
@@ -74,21 +74,21 @@ func (r report) Marked() []Result {
 
 // Label returns a relation's label.
 func (r report) Label(id string) string {
-	if i := slices.IndexFunc(r.Relations, func(relation Relation) bool { return relation.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(r.Relations, func(relation RelationSummary) bool { return relation.ID == id }); i >= 0 {
 		return r.Relations[i].Label
 	}
 	return id
 }
 
-// Samples returns a few of a labeller's short positives for the first relation, as in Figure 4.
+// Shown returns a few of a labeller's short positives for the first relation, as in Figure 4.
 // Pairs that only this labeller drew come first, because they show how the two differ.
-func (r report) Samples(labeller string) []Sample {
+func (r report) Shown(labeller string) []SheetRow {
 	const shown, maxBytes = 5, 220
-	var own, shared []Sample
+	var own, shared []SheetRow
 	for _, s := range r.Sheet {
 		switch {
 		case s.Labeller != labeller || s.Relation != r.Sheet[0].Relation || !s.Positive || len(s.Sentence) > maxBytes:
-		case slices.ContainsFunc(r.Sheet, func(t Sample) bool { return t.Labeller != labeller && t.Subject == s.Subject && t.Object == s.Object }):
+		case slices.ContainsFunc(r.Sheet, func(t SheetRow) bool { return t.Labeller != labeller && t.Subject == s.Subject && t.Object == s.Object }):
 			shared = append(shared, s)
 		default:
 			own = append(own, s)
@@ -109,7 +109,8 @@ func markMentions(sentence string) (pieces []piece) {
 			before, mention, found = strings.Cut(chunk, openY)
 			side = "y"
 		}
-		if pieces = append(pieces, piece{Text: before}); found {
+		pieces = append(pieces, piece{Text: before})
+		if found {
 			pieces = append(pieces, piece{mention, side})
 		}
 	}

@@ -55,7 +55,8 @@ func (r *runner) score(ctx context.Context, setups []setup, sets []dataset) erro
 }
 
 func (r *runner) advance(scores int) {
-	if r.done += int64(scores); r.Progress != nil {
+	r.done += int64(scores)
+	if r.Progress != nil {
 		r.Progress(r.done, r.total)
 	}
 }

@@ -20,9 +20,9 @@ func (s *Study) writeSheet(w io.Writer) error {
 	rows := [][]string{{"id", "verdict", "subject", "relation", "object", "sentence"}}
 	for _, relation := range s.Relations {
 		first := len(rows)
-		for _, sample := range s.Sheet {
-			if sample.Relation == relation.ID {
-				rows = append(rows, []string{sample.ID, string(sample.Verdict), output.Inert(sample.Subject), output.Inert(relation.Label), output.Inert(sample.Object), output.Inert(sample.Sentence)})
+		for _, row := range s.Sheet {
+			if row.Relation == relation.ID {
+				rows = append(rows, []string{row.ID, string(row.Verdict), output.Inert(row.Subject), output.Inert(relation.Label), output.Inert(row.Object), output.Inert(row.Sentence)})
 			}
 		}
 		slices.SortFunc(rows[first:], slices.Compare)
@@ -106,8 +106,8 @@ func parseVerdict(mark string) Verdict {
 
 // Mark sets verdicts and works out the error rates. It returns how many of the marks are for rows of this study.
 func (s *Study) Mark(marks Marks) (used int) {
-	for i, sample := range s.Sheet {
-		if verdict, ok := marks[sample.ID]; ok {
+	for i, row := range s.Sheet {
+		if verdict, ok := marks[row.ID]; ok {
 			s.Sheet[i].Verdict = verdict
 			used++
 		}

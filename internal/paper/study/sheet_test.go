@@ -12,9 +12,9 @@ import (
 )
 
 func sheetOfSix() *Study {
-	s := &Study{Relations: []Relation{{ID: "P", Label: "is"}}, Results: []Result{{Experiment: "labeller", Relation: "P", Variant: "gazetteer"}}}
+	s := &Study{Relations: []RelationSummary{{ID: "P", Label: "is"}}, Results: []Result{{Experiment: "labeller", Relation: "P", Variant: "gazetteer"}}}
 	for i, id := range strings.Fields("ra rb rc rd re rf") {
-		s.Sheet = append(s.Sheet, Sample{ID: id, Labeller: "gazetteer", Relation: "P", Positive: i < 3, Subject: "=1+1", Sentence: `a "b", c`})
+		s.Sheet = append(s.Sheet, SheetRow{ID: id, Labeller: "gazetteer", Relation: "P", Positive: i < 3, Subject: "=1+1", Sentence: `a "b", c`})
 	}
 	s.Sheet[3].InKB = "occupation"
 	return s

@@ -24,7 +24,9 @@ const (
 // Split returns the use of example i of n in the first fold.
 func Split(i, n int) Use { return use(i*parts/n, 0) }
 
-func use(part, fold int) Use { return Use(max((part+fold)%parts-4, 0)) }
+func use(part, fold int) Use {
+	return [parts]Use{Train, Train, Train, Train, Train, Validate, Test}[(part+fold)%parts]
+}
 
 // folds returns how many folds to average: all seven, unless one has a test set of the paper's size.
 func folds(examples int) int {

@@ -40,12 +40,12 @@ type Config struct {
 
 // Study is all that a run found: enough to write its files again.
 type Study struct {
-	Version   int        `json:"version"`
-	Data      Data       `json:"data"`
-	Relations []Relation `json:"relations"`
-	Results   []Result   `json:"results"`
-	Sheet     []Sample   `json:"sheet"`
-	Notes     []string   `json:"notes"` // What had to be left out.
+	Version   int               `json:"version"`
+	Data      Data              `json:"data"`
+	Relations []RelationSummary `json:"relations"`
+	Results   []Result          `json:"results"`
+	Sheet     []SheetRow        `json:"sheet"`
+	Notes     []string          `json:"notes"` // What had to be left out.
 }
 
 // Data is the size of the input.
@@ -60,13 +60,13 @@ type Data struct {
 	Vectors    bool   `json:"vectors"`
 }
 
-// Relation is what the one-hop gazetteer found for a relation.
-type Relation struct {
-	ID       string `json:"id"`
-	Label    string `json:"label"`
-	Examples int    `json:"examples"`
-	Supports int    `json:"supports"`
-	Lookup   Lookup `json:"lookup"`
+// RelationSummary is what the one-hop gazetteer found for a relation.
+type RelationSummary struct {
+	ID       string     `json:"id"`
+	Label    string     `json:"label"`
+	Examples int        `json:"examples"`
+	Supports int        `json:"supports"`
+	Lookup   LookupCost `json:"lookup"`
 }
 
 // Result is a line of results.jsonl. Scores are in percent, and are means over trials and folds.

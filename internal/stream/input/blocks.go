@@ -80,7 +80,8 @@ func (s Splitter) Blocks(r io.Reader) iter.Seq2[*Block, error] {
 				return
 			case end > 0:
 				next := newBlock(b.Data[end:], b.Line+bytes.Count(b.Data[:end], newline))
-				if b.Data = b.Data[:end]; !yield(b, nil) {
+				b.Data = b.Data[:end]
+				if !yield(b, nil) {
 					return
 				}
 				b = next
@@ -95,7 +96,8 @@ func (b *Block) fill(r io.Reader, n int) error {
 	b.Data = slices.Grow(b.Data, n)
 	for end := len(b.Data) + n; len(b.Data) < end; {
 		got, err := r.Read(b.Data[len(b.Data):end])
-		if b.Data = b.Data[:len(b.Data)+got]; err != nil {
+		b.Data = b.Data[:len(b.Data)+got]
+		if err != nil {
 			return err
 		}
 	}

@@ -171,16 +171,19 @@ func writeBlocks(w io.Writer, decoded iter.Seq2[*piece, error]) error {
 			return err
 		}
 		if failed != nil { // In one 27 GB file of a thousand, data looks like a mark.
-			if p, _ = failed.join(p).decode(); p.err != nil {
+			p, _ = failed.join(p).decode()
+			if p.err != nil {
 				return failed.err
 			}
 		}
-		switch failed, ended = nil, false; {
+		failed, ended = nil, false
+		switch {
 		case p.err != nil:
 			failed = p
 		case p.isTrailer():
 			rest := p.afterTrailer()
-			if ended = len(rest) == 0; p.sum() != sum || !ended && !isBzip2Header(rest) {
+			ended = len(rest) == 0
+			if p.sum() != sum || !ended && !isBzip2Header(rest) {
 				return errBzip2
 			}
 			sum = 0

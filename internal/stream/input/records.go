@@ -32,11 +32,13 @@ func Records[T any](path string, check func(*T) error) iter.Seq2[T, error] {
 			return
 		}
 		values, place, number := lines(in), "%s:%d: %w", 0
-		if head = bytes.TrimSpace(head); !IsJSONLines(head) {
+		head = bytes.TrimSpace(head)
+		if !IsJSONLines(head) {
 			values, place = JSONValues(in, head[0] == '[', maxRecord), "%s: record %d: %w"
 		}
 		for value, err := range values {
-			if number++; err == nil && len(value) == 0 {
+			number++
+			if err == nil && len(value) == 0 {
 				continue
 			}
 			var record T
@@ -86,7 +88,8 @@ func decodeRecord[T any](text []byte, record *T, check func(*T) error) error {
 // IsJSONLines is false for JSON that starts as an array or an indented object, or has old Mac line ends.
 func IsJSONLines(start []byte) bool {
 	first, rest, _ := bytes.Cut(start, []byte("\n"))
-	if first = bytes.TrimSpace(first); !bytes.HasPrefix(first, []byte("{")) {
+	first = bytes.TrimSpace(first)
+	if !bytes.HasPrefix(first, []byte("{")) {
 		return !bytes.HasPrefix(first, []byte("["))
 	}
 	return len(first) > 1 && !bytes.ContainsRune(first, '\r') && (len(rest) == 0 || !bytes.HasSuffix(first, []byte(",")))
@@ -108,7 +111,8 @@ func JSONValues(r io.Reader, inArray bool, limit int64) iter.Seq2[[]byte, error]
 		for err == nil && d.More() {
 			var value json.RawMessage
 			if err = d.Decode(&value); err == nil {
-				if limited.N = limit; !yield(value, nil) {
+				limited.N = limit
+				if !yield(value, nil) {
 					return
 				}
 			}

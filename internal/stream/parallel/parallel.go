@@ -58,7 +58,8 @@ func Map[In, Out any](ctx context.Context, threads int, in iter.Seq2[In, error],
 			workers.Go(func() { work(ctx, todo, newWorker) })
 		}
 		for j, ok := receive(ctx, ordered); ok; j, ok = receive(ctx, ordered) {
-			if receive(ctx, j.done); ctx.Err() != nil {
+			receive(ctx, j.done)
+			if ctx.Err() != nil {
 				break
 			}
 			if !yield(j.out, j.err) || j.err != nil {
@@ -124,7 +125,8 @@ func Batches[T any](in iter.Seq2[T, error], limit int, size func(T) int) iter.Se
 				return
 			}
 			batch = append(batch, item)
-			if total += size(item); total >= limit {
+			total += size(item)
+			if total >= limit {
 				if !yield(batch, nil) {
 					return
 				}

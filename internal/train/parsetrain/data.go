@@ -149,7 +149,8 @@ func (d *dataset) unlabelled(text string, spans []token.Span, weight int) []item
 func labelTree(items []item, tokens []nlp.Token, gaps []token.Gap) {
 	for i, t := range tokens {
 		x := &items[i]
-		if x.tag, x.head = int8(t.Tag), int16(i); t.Head >= 0 {
+		x.tag, x.head = int8(t.Tag), int16(i)
+		if t.Head >= 0 {
 			x.head, x.relation = int16(t.Head), int8(t.Dep)
 		}
 		if gaps[i] != token.Never {

@@ -100,7 +100,8 @@ func (s *shard) learn(weight float32) float64 {
 	for i := len(s.layers) - 1; i >= 0; i-- {
 		s.dropout.Apply(s.dInput.Data, masks+uint64(i+1))
 		s.dOutput, s.dInput = s.dInput, s.dOutput
-		if x = &s.dropped; i > 0 {
+		x = &s.dropped
+		if i > 0 {
 			x = &s.traces[i-1].Out
 		}
 		s.layers[i].Backward(s.gradients, &s.traces[i], &s.packing, &s.dInput, *x, s.dOutput)

@@ -180,7 +180,8 @@ func (s *schedule) deal(all []example) (shards [][]example) {
 		slices.SortStableFunc(pool, func(a, b example) int { return len(b) - len(a) })
 		first, tokens := 0, 0
 		for i, x := range pool {
-			if tokens += len(x); tokens >= s.shardTokens || i == len(pool)-1 {
+			tokens += len(x)
+			if tokens >= s.shardTokens || i == len(pool)-1 {
 				shards, first, tokens = append(shards, pool[first:i+1]), i+1, 0
 			}
 		}

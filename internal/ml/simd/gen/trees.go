@@ -28,7 +28,8 @@ func treesKernel() {
 			}
 			leaves := func(vector int) Mem { return Mem{Base: tree, Disp: leavesAt + vector*s.bytes} }
 			loop(count, 1, func(reg.Register) {
-				if s.zero(leaf); s.wide {
+				s.zero(leaf)
+				if s.wide {
 					s.wideLeaf(leaf, operands, leaves)
 				} else {
 					s.narrowLeaf(leaf, operands, leaves)
