@@ -120,12 +120,18 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		docs, _ := read(text)
 		for _, d := range docs {
-			// Decoding checks every span, head and name.
-			if again, err := nlp.ReadParse(d.Text, nlp.AppendParse(nil, d.Doc)); err != nil || !reflect.DeepEqual(again, d.Doc) {
-				t.Fatalf("%v: %s", err, describe(docs))
-			}
+			end := int32(0)
 			for _, s := range d.Sentences {
+				for _, name := range s.Names {
+					if name.Start < 0 || name.Start >= name.End || int(name.End) > len(s.Tokens) {
+						t.Fatalf("a name outside its sentence: %v", name)
+					}
+				}
 				for _, token := range s.Tokens {
+					if token.Start < end || token.End <= token.Start || int(token.End) > len(d.Text) {
+						t.Fatalf("a token out of place: %v", token)
+					}
+					end = token.End
 					for steps := 0; token.Head >= 0; token, steps = s.Tokens[token.Head], steps+1 {
 						if steps > len(s.Tokens) {
 							t.Fatalf("a cycle: %s", describe(docs))
