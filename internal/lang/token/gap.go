@@ -31,7 +31,7 @@ func Gaps(text string, spans []Span, into []Gap) []Gap {
 			gap, closer = Always, 0
 		case i > closer:
 			gap = gapBefore(text, spans, i)
-			if text[spans[i].Start] == '(' && gap <= Unmarked {
+			if text[spans[i].Start] == '(' && (gap == Never || gap == Unmarked) {
 				closer = closerOf(text, spans, i)
 			}
 		}
@@ -62,7 +62,8 @@ func closerOf(text string, spans []Span, open int) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -90,11 +91,15 @@ func gapBefore(text string, spans []Span, i int) Gap {
 	space, next := text[spans[i-1].End:spans[i].Start], text[spans[i].Start:]
 	last := lastBeforeClosers(text, spans, i-1)
 	word := spans[last].In(text)
+	stopped := isStop(word) || word[len(word)-1] == '.'
+	quoted := stopped && last < i-1 && strings.ContainsAny(text[spans[last].End:spans[i-1].End], quotes)
 	switch {
-	case strings.IndexByte(",;:)]}", next[0]) >= 0, space == "" && (first(next) != upper || last < i-1 || !isStop(word)):
+	case strings.IndexByte(",;:)]}", next[0]) >= 0, space == "" && (first(next) != upper || !quoted && (last < i-1 || !isStop(word))):
 		return Never
-	case isFootnote(next):
+	case isFootnote(next), strings.HasPrefix(next, "”"):
 		return Never
+	case quoted && first(skipOpeners(next)) == upper:
+		return gapAfterQuotation(word, skipOpeners(next))
 	case isStop(word):
 		return gapAfterStop(text, spans, last, i)
 	case word[len(word)-1] == '.':
@@ -103,10 +108,23 @@ func gapBefore(text string, spans []Span, i int) Gap {
 	return Unmarked
 }
 
+// quotes are the marks that can close a quotation, in English or as other languages use them.
+const quotes = `"'”’»›“‘«`
+
+// gapAfterQuotation judges the gap between a quotation that ends with a stop, which may be an
+// abbreviation's, and a capital. No abbreviation reaches past the quotation mark to a name.
+func gapAfterQuotation(word, next string) Gap {
+	if word == "." || beginsSentence(next) {
+		return Always
+	}
+	return Maybe // "Who?" Ann asked. The "U.S." Navy
+}
+
 // gapAfterStop judges the gap before token i, where token stop is a mark that can end a sentence.
 func gapAfterStop(text string, spans []Span, stop, i int) Gap {
 	next, closed := skipOpeners(text[spans[i].Start:]), stop < i-1
-	switch mark := spans[stop].In(text); {
+	mark := spans[stop].In(text)
+	switch {
 	case first(next) == lower && closed: // "Who?" asked the mayor.
 		return Never
 	case first(next) != upper, mark != "." && !beginsSentence(next), len(mark) > 1:
@@ -122,7 +140,8 @@ func gapAfterStop(text string, spans []Span, stop, i int) Gap {
 }
 
 func gapAfterAbbreviation(word, next string) Gap {
-	switch kinds := lookup(word); {
+	kinds := lookup(word)
+	switch {
 	case kinds&inner != 0 || first(next) != upper:
 		return Never
 	case beginsSentence(next):
@@ -137,7 +156,7 @@ func gapAfterAbbreviation(word, next string) Gap {
 
 // mayAbbreviate reports whether a word could be an abbreviation that the lists lack.
 func mayAbbreviate(word string) bool {
-	return first(word) >= lower && (len(word) <= 3 && first(word) == upper || !strings.ContainsAny(word, "aeiouyAEIOUY"))
+	return first(word).isLetter() && (len(word) <= 3 && first(word) == upper || !strings.ContainsAny(word, "aeiouyAEIOUY"))
 }
 
 func isStop(word string) bool {
@@ -157,9 +176,9 @@ func isFootnote(text string) bool {
 // lastBeforeClosers steps back from token i over footnote marks, and over the
 // quotes and brackets that are written up against what they follow.
 func lastBeforeClosers(text string, spans []Span, i int) int {
-	for steps := 0; steps < 8 && i > 0 && spans[i-1].End == spans[i].Start; steps++ {
+	for steps := 0; steps < 8 && i > 0; steps++ {
 		r, size := utf8.DecodeRuneInString(spans[i].In(text))
-		if size != int(spans[i].End-spans[i].Start) || !strings.ContainsRune(`"')]”’»`, r) {
+		if spans[i-1].End != spans[i].Start && r != '”' || size != int(spans[i].End-spans[i].Start) || !strings.ContainsRune(quotes+")]", r) {
 			break
 		}
 		before := i - 1

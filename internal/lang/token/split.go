@@ -62,6 +62,9 @@ const (
 	upper
 )
 
+func (c class) isLetter() bool { return c == lower || c == upper }
+func (c class) inWord() bool   { return c == digit || c.isLetter() }
+
 // classify returns the class and size of the first character of s, which is blank if there is none.
 func classify(s string) (class, int) {
 	if s == "" {
@@ -115,7 +118,7 @@ func run(text string) string {
 			continue
 		}
 		kind, size := classify(text[i:])
-		if kind < digit {
+		if !kind.inWord() {
 			break
 		}
 		i += size
@@ -197,7 +200,11 @@ func tailLength(word, rest string) int {
 	const lookAhead = 32
 	after := strings.TrimLeft(rest[1:min(len(rest), lookAhead)], " \u00a0")
 	last := after == "" || after[0] == '\n' || after[0] == '\r'
-	switch kinds := lookup(word); {
+	if mark, _ := utf8.DecodeRuneInString(rest[1:]); strings.ContainsRune(quotes, mark) {
+		last = !strings.HasPrefix(rest[1+utf8.RuneLen(mark):], "s") // "Plan B." ends there, and "Malcolm X.'s" does not.
+	}
+	kinds := lookup(word)
+	switch {
 	case kinds&abbreviation != 0,
 		kinds&beforeNumber != 0 && first(after) == digit,
 		isDotted(word),
@@ -209,7 +216,7 @@ func tailLength(word, rest string) int {
 
 func isLetter(word string) bool {
 	kind, size := classify(word)
-	return kind >= lower && size == len(word)
+	return kind.isLetter() && size == len(word)
 }
 
 // isDotted reports whether word is like U.S or Ph.D, and not like 3.5 or example.org.
@@ -279,9 +286,9 @@ func addressLength(text string, head int) int {
 func isMailbox(rest string) bool {
 	for i := range min(len(rest), 64) {
 		if rest[i] == '@' {
-			return first(rest[i+1:]) >= digit
+			return first(rest[i+1:]).inWord()
 		}
-		if first(rest[i:]) < digit && strings.IndexByte(".-_+", rest[i]) < 0 {
+		if !first(rest[i:]).inWord() && strings.IndexByte(".-_+", rest[i]) < 0 {
 			break
 		}
 	}
