@@ -53,26 +53,10 @@ func (d *decoder) add(doc Document, categories []string) {
 	}
 }
 
-// setProse gives a document the text that a markup reader made.
-func (d *Document) setProse(p prose.Prose) {
-	d.Text, d.Links, d.Citations = p.Text, nil, nil
-	if len(p.Links) > 0 {
-		d.Links = make([]Link, len(p.Links))
-		for i, link := range p.Links {
-			d.Links[i] = Link(link)
-		}
-	}
-	if len(p.Citations) > 0 {
-		d.Citations = make([]Citation, len(p.Citations))
-		for i, citation := range p.Citations {
-			d.Citations[i] = Citation(citation)
-		}
-	}
-}
-
 // addProse is add for a page of markup, which may turn out to hold no prose.
 func (d *decoder) addProse(doc Document, p prose.Prose, categories []string) {
-	if doc.setProse(p); doc.Text != "" {
+	doc.Text, doc.Links, doc.Citations = p.Text, p.Links, p.Citations
+	if doc.Text != "" {
 		d.add(doc, categories)
 	}
 }

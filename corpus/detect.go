@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -21,11 +22,12 @@ type splitFunc func(*stream) error
 // detect chooses a file's format. Its first bytes count for more than its
 // extension, since WikiExtractor's files and standard input have none.
 func detect(path string, head []byte) (splitFunc, error) {
-	if err := refuseContent(head); err != nil {
-		return nil, err
+	if input.Sniff(head) != "" {
+		return nil, cmp.Or(refuseKind(input.Sniff(head)), errBinary)
 	}
 	start := bytes.TrimSpace(head)
-	switch ext, root := extension(path), rootElement(start); {
+	ext, root := extension(path), rootElement(start)
+	switch {
 	case len(start) == 0:
 		return splitText, nil
 	case opensWith(start, "<doc "):
@@ -52,6 +54,8 @@ func detect(path string, head []byte) (splitFunc, error) {
 	}
 	return splitText, nil
 }
+
+var errBinary = errors.New("this is binary data, or UTF-16 with no byte order mark; convert it to UTF-8 text first")
 
 var errOtherXML = errors.New("XML that is not a MediaWiki dump is not read as documents; " +
 	"convert it to text first: xmllint --xpath 'string(/)' FILE")

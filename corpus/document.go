@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/factmill/factmill/corpus/internal/prose"
 	"github.com/factmill/factmill/internal/stream/input"
 	"github.com/factmill/factmill/nlp"
 )
@@ -26,6 +27,9 @@ type Document struct {
 	URL    string // for a wiki page, the permanent link of its revision
 	Entity string // the KB id of the page's subject, if the source gives one
 
+	Retrieved      string // the day on which URL was read, in ISO 8601, if the source gives one
+	Disambiguation bool   // the page's markup says that it only lists namesakes
+
 	// Text is valid UTF-8, and a newline in it always ends a sentence.
 	Text      string
 	Links     []Link     // in order of Start
@@ -39,17 +43,11 @@ type Document struct {
 }
 
 // A Link is a hyperlink over Text[Start:End] to the page with the title Target.
-type Link struct {
-	Start, End int
-	Target     string
-}
+type Link = prose.Link
 
-// A Citation is a footnote whose mark stood at Text[At], so it backs the words
-// before At. Either URL or Title may be empty.
-type Citation struct {
-	At         int
-	URL, Title string
-}
+// A Citation is a footnote whose mark stood at Text[At], so it backs the words before At. Its URL, its Title and
+// the ISO date on which it was Retrieved may each be empty. Failed says that an editor found no support for those words.
+type Citation = prose.Citation
 
 // SetDefaultID gives a document with no ID its title or, with no title, a hash of its text.
 func (d *Document) SetDefaultID() {

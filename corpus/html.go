@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +17,7 @@ import (
 	"github.com/factmill/factmill/corpus/internal/prose"
 	"github.com/factmill/factmill/corpus/internal/wikitext"
 	"github.com/factmill/factmill/internal/lang/pagetitle"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // What is not prose: by element, by ARIA role, and by the classes of MediaWiki's pages.
@@ -27,7 +29,7 @@ var (
 	}
 	hiddenRoles   = []string{"navigation", "banner", "contentinfo", "complementary", "search", "dialog", "doc-noteref"}
 	hiddenClasses = []string{
-		"infobox", "navbox", "sidebar", "hatnote", "ambox", "metadata", "noprint", "references", "reflist", "toc",
+		"infobox", "navbox", "sidebar", "hatnote", "ambox", "metadata", "noprint", "references", "reflist", "refbegin", "toc",
 		"thumb", "catlinks", "printfooter", "mw-editsection", "mw-portlet", "IPA", "sr-only", "visually-hidden",
 		"footnote-ref", "footnote-backref",
 	}
@@ -57,15 +59,23 @@ func (d *decoder) addHTML(page io.Reader, title string) error {
 	}
 	content := cmp.Or(findElement(root, isMain), root)
 	doc := Document{Title: cmp.Or(title, d.pageTitle(root, content)), URL: canonicalURL(root)}
+	if d.file.Path != input.Stdin {
+		doc.ID = filepath.ToSlash(d.file.Path) // Many files share a title.
+	}
+	return d.addElement(doc, content, nil)
+}
+
+func (d *decoder) addElement(doc Document, content *html.Node, categories []string) error {
 	writeChildren(&d.prose, content)
 	text := d.prose.Finish()
 	if len(text.Text) > MaxTextBytes {
 		return errTooLong
 	}
-	if text.Text = unwrap(text.Text); text.Text == "" { // A <br> is as ambiguous as a line end in plain text.
+	text.Text = unwrap(text.Text) // A <br> is as ambiguous as a line end in plain text.
+	if text.Text == "" {
 		d.skipped = append(d.skipped, fmt.Errorf("%s: the page has no text; if a script writes it, save the page from a browser", d.file))
 	}
-	d.addProse(doc, text, nil)
+	d.addProse(doc, text, categories)
 	return nil
 }
 
@@ -101,7 +111,8 @@ func writeChildren(out *prose.Builder, parent *html.Node) {
 		switch {
 		case n.Type == html.TextNode && parent.DataAtom == atom.Pre:
 			for line := range strings.Lines(n.Data) {
-				if out.Write(line); strings.HasSuffix(line, "\n") {
+				out.Write(line)
+				if strings.HasSuffix(line, "\n") {
 					out.EndLine()
 				}
 			}

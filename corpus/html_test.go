@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -12,13 +13,13 @@ const htmlPage = `<!DOCTYPE html><html><head><title>Wick - Harbour News</title><
 <script>var x</script><ul><li>Boats<li hidden>Secret</ul><footer>Legal</footer>`
 
 var wickFromMarkup = Document{
-	ID: "Wick", Title: "Wick", Text: "Wick\n\nWick is on the Oull. It has a pier & a café.\n\nBoats",
+	ID: "a.md", Title: "Wick", Text: "Wick\n\nWick is on the Oull. It has a pier & a café.\n\nBoats",
 	Links: []Link{{Start: 21, End: 25, Target: "River Oull"}},
 }
 
 func TestHTML(t *testing.T) {
 	want := wickFromMarkup
-	want.URL = "https://example.org/wick"
+	want.ID, want.URL = "page", "https://example.org/wick"
 	expect(t, "page", htmlPage, Options{}, want)
 	expect(t, "a.htm", "<meta charset=windows-1252>Ads<main>Café is<br>open<br> <br>Daily</main>", Options{}, Document{ID: "a.htm", Text: "Café is open\n\nDaily"})
 	expectError(t, "a.htm", "<p>\nCaf\xe9", "a.htm: line 2: the text is not UTF-8")
@@ -29,7 +30,7 @@ func TestMarkdown(t *testing.T) {
 		"\r\n```go\r\ncode()\r\n```\r\n\r\n- Boats\r\n\r\n[^1]: 1900\r\n"
 	expect(t, "a.md", body, Options{}, wickFromMarkup)
 	want := wickFromMarkup
-	want.ID, want.Title = "Wick: a port", "Wick: a port"
+	want.Title = "Wick: a port"
 	expect(t, "a.md", "---\ntitle: \"Wick: a port\"\ndraft: true\n---\n"+body, Options{}, want)
 }
 
@@ -46,7 +47,7 @@ func TestMarkupThatIsNotTheSentence(t *testing.T) {
 	} {
 		doc := Document{ID: markup[0], Text: want}
 		if strings.HasPrefix(want, "Life") {
-			doc.ID, doc.Title = "Life", "Life"
+			doc.Title = "Life"
 		}
 		expect(t, markup[0], markup[1], Options{}, doc)
 	}
@@ -57,5 +58,23 @@ func TestMarkupLimits(t *testing.T) {
 	expectError(t, "a.md", strings.Repeat("[a](\n", maxMarkdownLinks+1), "links")
 	expectError(t, "a.md", strings.Repeat("a* ", maxMarkdownMarks+1), "emphasis")
 	expect(t, "a.md", "Data.\n```json\n"+strings.Repeat("[1],\n", maxMarkdownLinks+1)+"```\n"+strings.Repeat("[a]: /b\n", maxMarkdownLinks+1), Options{}, Document{ID: "a.md", Text: "Data."})
+	expectError(t, "a.md", strings.Repeat("A[^1]\n\n[^1]: b\n\n", maxMarkdownNotes+1), "footnotes")
 	expectError(t, "a.html", strings.Repeat("<div>", 1000), "cannot be read as HTML")
+}
+
+// The parser takes the square of the number of definitions in one paragraph.
+func TestLinkDefinitionsAreReadInShortRuns(t *testing.T) {
+	for _, indent := range []string{"", "  ", "> "} {
+		body := "See [the pier][r999].\n\n"
+		for i := range 1000 {
+			body += fmt.Sprintf("%s[r%d]:\t/wiki/Pier_%[2]d\n", indent, i)
+		}
+		bounded, err := boundMarkdown(body)
+		for run := range strings.SplitSeq(bounded, "\n"+indent+"\n") {
+			if err != nil || strings.Count(run, "]:") > definitionRun {
+				t.Fatalf("%q: a run of %d, error %v", indent, strings.Count(run, "]:"), err)
+			}
+		}
+		expect(t, "a.md", body, Options{}, Document{ID: "a.md", Text: "See the pier.", Links: []Link{{Start: 4, End: 12, Target: "Pier 999"}}})
+	}
 }

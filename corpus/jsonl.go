@@ -28,7 +28,8 @@ func splitJSONValues(inArray bool) splitFunc {
 	return func(s *stream) error {
 		number := 0
 		for record, err := range input.JSONValues(s, inArray, maxRecordBytes) {
-			if number++; err != nil {
+			number++
+			if err != nil {
 				return fmt.Errorf("%s: document %d: %w", s.file, number, err)
 			}
 			if err := s.send(decodeJSONValue(record, number)); err != nil {
@@ -57,6 +58,9 @@ func (d *decoder) decodeRecord(record []byte) error {
 	object, err := parseObject(&d.json, record)
 	if err != nil {
 		return err
+	}
+	if object.Get("article_body") != nil && object.Get("text") == nil {
+		return d.decodeEnterprisePage(object)
 	}
 	doc, err := decodeDocument(object)
 	if err != nil {

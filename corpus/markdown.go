@@ -18,7 +18,8 @@ func splitMarkdown(s *stream) error {
 			return err
 		}
 		title, body := cutFrontMatter(withUnixLineEnds(string(data)))
-		if err := checkMarkdownLimits(body); err != nil {
+		body, err := boundMarkdown(body)
+		if err != nil {
 			return err
 		}
 		var page bytes.Buffer
@@ -48,30 +49,48 @@ const (
 	maxMarkdownDepth = 100    // of quotes and lists
 	maxMarkdownLinks = 2000   // in a paragraph, counted by their opening brackets
 	maxMarkdownMarks = 20_000 // of emphasis, in a paragraph
+	maxMarkdownNotes = 10_000 // footnotes
+
+	definitionRun = 100 // Link definitions are parted by a blank line after so many.
 )
 
-func checkMarkdownLimits(body string) error {
+// boundMarkdown returns Markdown that means the same and is parsed in bounded time, or refuses it.
+func boundMarkdown(body string) (string, error) {
 	const advice = "to read it as plain text, rename it to end in .txt"
-	links, marks, inCode := 0, 0, false
+	if strings.Count(body, "[^") > 2*maxMarkdownNotes {
+		return "", fmt.Errorf("there are over %d footnotes; split the file or, %s", maxMarkdownNotes, advice)
+	}
+	var bounded strings.Builder
+	links, marks, definitions, inCode := 0, 0, 0, false
 	for line := range strings.Lines(body) {
-		if isFence := strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`"); isFence || inCode {
+		isFence := strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`")
+		if isFence || inCode {
 			inCode = inCode != isFence
+			bounded.WriteString(line)
 			continue
 		}
 		rest := strings.TrimLeft(line, ">-*+ \t0123456789.)")
 		markers := line[:len(line)-len(rest)]
 		if strings.TrimSpace(rest) != "" && strings.Count(markers, ">")+len(strings.Fields(markers)) > maxMarkdownDepth {
-			return fmt.Errorf("quotes or lists are nested more than %d deep; %s", maxMarkdownDepth, advice)
+			return "", fmt.Errorf("quotes or lists are nested more than %d deep; %s", maxMarkdownDepth, advice)
 		}
-		if strings.TrimSpace(line) == "" || strings.ContainsAny(markers, "-*+.)") || strings.Contains(line, "|") || line[0] == '[' && strings.Contains(line, "]: ") {
+		isDefinition := strings.HasPrefix(rest, "[") && strings.Contains(rest, "]:") && strings.Trim(markers, " \t>") == ""
+		if isDefinition {
+			definitions++
+			if definitions%definitionRun == 0 {
+				bounded.WriteString(markers + "\n")
+			}
+		}
+		bounded.WriteString(line)
+		if strings.TrimSpace(line) == "" || strings.ContainsAny(markers, "-*+.)") || strings.Contains(line, "|") || isDefinition {
 			links, marks = 0, 0 // a new paragraph, list item, row or definition
 		}
 		links, marks = links+strings.Count(line, "["), marks+strings.Count(line, "*")+strings.Count(line, "_")+strings.Count(line, "~")
 		if links > maxMarkdownLinks || marks > maxMarkdownMarks {
-			return fmt.Errorf("one paragraph has over %d links or %d marks of emphasis; break it up with blank lines or, %s", maxMarkdownLinks, maxMarkdownMarks, advice)
+			return "", fmt.Errorf("one paragraph has over %d links or %d marks of emphasis; break it up with blank lines or, %s", maxMarkdownLinks, maxMarkdownMarks, advice)
 		}
 	}
-	return nil
+	return bounded.String(), nil
 }
 
 // cutFrontMatter takes off the YAML or TOML settings that site generators put first, and returns their title.

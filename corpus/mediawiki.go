@@ -86,7 +86,8 @@ func scriptOfMainPage(base string) string {
 	}
 	folder, _, found := strings.Cut(u.Path, "/index.php")
 	if !found {
-		if folder = path.Dir(u.Path); folder == "/wiki" {
+		folder = path.Dir(u.Path)
+		if folder == "/wiki" {
 			folder = "/w" // the layout of Wikimedia's sites, and of MediaWiki's manual
 		}
 	}
@@ -159,7 +160,7 @@ func (d *decoder) decodePage(w *wiki, element []byte) (title string, err error) 
 		return page.Title, errors.New("its text was deleted, or this is a stub dump; the dump with text is called pages-articles")
 	}
 	doc := Document{Title: page.Title, URL: permanentURL(w.script, page.Title, revision.ID)}
-	return page.Title, d.addWikitext(doc, wikitext.Page{Site: w.site, Title: page.Title, Source: revision.Text.Source})
+	return page.Title, d.addWikitext(doc, w.site, revision.Text.Source, nil)
 }
 
 // cutText takes the text, which is nearly all of a page, out of its element, so
@@ -197,16 +198,18 @@ func latest(revisions []xmlRevision) xmlRevision {
 	return newest
 }
 
-func (d *decoder) addWikitext(doc Document, page wikitext.Page) error {
-	if doc.Redirect = strings.Clone(wikitext.Redirect(page.Source)); doc.Redirect != "" {
+// addWikitext adds a page's prose. Where its categories are not given, they are those that its source names.
+func (d *decoder) addWikitext(doc Document, site *wikitext.Site, source string, categories []string) error {
+	page := wikitext.Page{Site: site, Title: doc.Title, Source: source}
+	doc.Redirect = strings.Clone(wikitext.Redirect(source))
+	if doc.Redirect != "" {
 		d.add(doc, nil)
 		return nil
 	}
 	if len(page.Source) > MaxTextBytes {
 		return errTooLong
 	}
-	var categories []string
-	if d.chosen.needsCategories() {
+	if categories == nil && d.chosen.needsCategories() {
 		var err error
 		if categories, err = d.wiki.Categories(page); err != nil {
 			return err
@@ -220,6 +223,7 @@ func (d *decoder) addWikitext(doc Document, page wikitext.Page) error {
 		err = errTooLong
 	}
 	if err == nil {
+		doc.Disambiguation = d.wiki.Disambiguation()
 		d.addProse(doc, text, categories)
 	}
 	return err
@@ -231,6 +235,6 @@ func splitWikitext(s *stream) error {
 		if err := checkUTF8(data); err != nil {
 			return err
 		}
-		return d.addWikitext(Document{}, wikitext.Page{Source: withUnixLineEnds(string(data))})
+		return d.addWikitext(Document{}, nil, withUnixLineEnds(string(data)), nil)
 	})
 }

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -110,6 +111,30 @@ func TestCirrusSearch(t *testing.T) {
 	if docs, skipped, err := readAll(Options{}, "c.json"); err != nil || !slices.Equal(ids(docs), []string{"Wick", "Wick"}) || !strings.HasPrefix(skipped, "c.json:5: ") {
 		t.Errorf("got %q, skipped %q, error %v", ids(docs), skipped, err)
 	}
+}
+
+func TestCirrusSearchGivesOnlyProse(t *testing.T) {
+	const life = `Mira wrote "Tides". Holt, Mira's aunt (born 1901). Her "Salt". It sold.`
+	for fields, want := range map[string]string{
+		`"text":` + strconv.Quote(life): life,
+		`"text":` + strconv.Quote(life+` Renn, Jo (12 March 2004). "Mira". The Packet. Retrieved 5 June 2019. Official website`): life,
+		`"text":` + strconv.Quote(life+` "Mira". Tate. Archived from the original on 4 March 2016.`):                             life,
+		`"text":"Mira sang. Life Roll, p. 4","source_text":"Mira sang.\n==Life==\n"`:                                             "Mira sang.",
+	} {
+		redirect := `{"index":{}}` + "\n" + `{"title":"M","page_type":"redirect","text":"From a page move."}` + "\n"
+		expect(t, "c.json", redirect+`{"index":{}}`+"\n"+`{"title":"Mira",`+fields+"}\n", Options{}, Document{ID: "Mira", Title: "Mira", Text: want})
+	}
+}
+
+func TestEnterpriseDump(t *testing.T) {
+	const lines = `{"name":"Wick","url":"https://en.wikipedia.org/wiki/Wick","main_entity":{"identifier":"Q5"},"version":{"identifier":71},"is_part_of":{"identifier":"enwiki"},` +
+		`"categories":[{"name":"Category:Ports"}],"redirects":[{"name":"Wyck"}],"article_body":{"html":"<p>On the <a rel=mw:WikiLink href=./Oull>river</a>.</p>","wikitext":"x"}}
+{"name":"Esk","categories":[{"name":"Category:Ports"}],"article_body":{"wikitext":"''Esk'' is small."}}
+{"name":"Fen","article_body":{"html":"<p>No port.</p>"}}
+{"name":"Category:Ports","namespace":{"identifier":14},"categories":[{"name":"Category:Ports"}],"article_body":{"html":"<p>Ports.</p>"}}`
+	expect(t, "a.ndjson", lines, Options{Redirects: true, Categories: []string{"Ports"}}, Document{ID: "Wyck", Title: "Wyck", Redirect: "Wick"},
+		Document{ID: "Wick", Title: "Wick", Entity: "Q5", URL: "https://en.wikipedia.org/w/index.php?title=Wick&oldid=71", Text: "On the river.", Links: []Link{{Start: 7, End: 12, Target: "Oull"}}},
+		Document{ID: "Esk", Title: "Esk", Text: "Esk is small."})
 }
 
 func TestPagesWithoutTheirTextAreNamed(t *testing.T) {

@@ -60,7 +60,7 @@ func read(ctx context.Context, paths []string, opts Options, yield func(Document
 		return err
 	}
 	for _, f := range files {
-		if err := refuseExtension(f.Path); err != nil && !f.InFolder { // Now, and not hours into the run.
+		if err := refuseKind(extension(f.Path)); err != nil && !f.InFolder { // Now, and not hours into the run.
 			return fmt.Errorf("%s: %w", f, err)
 		}
 	}
@@ -109,7 +109,8 @@ func (n *namer) add(b batch) bool {
 	}
 	for i := range b.docs {
 		doc := &b.docs[i]
-		if n.count++; n.count == 1 && doc.ID == "" && doc.Title == "" && n.file.Path != input.Stdin {
+		n.count++
+		if n.count == 1 && doc.ID == "" && doc.Title == "" && n.file.Path != input.Stdin {
 			n.waiting = doc
 		} else if !n.release() || !n.emit(doc) {
 			return false
@@ -178,7 +179,7 @@ func (p *splitter) splitFile(s *stream) error {
 	if s.file.InFolder && s.file.Size < 0 {
 		return s.refuse(input.ErrIrregular)
 	}
-	if err := refuseExtension(s.file.Path); err != nil {
+	if err := refuseKind(extension(s.file.Path)); err != nil {
 		p.readBytes.Add(s.file.Size)
 		return s.refuse(err)
 	}

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,30 +14,27 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // jsonDocument is the JSON form of a Document. Its offsets count code points.
 type jsonDocument struct {
-	ID        string         `json:"id,omitempty"`
-	Title     string         `json:"title,omitempty"`
-	URL       string         `json:"url,omitempty"`
-	Entity    string         `json:"entity,omitempty"`
-	Redirect  string         `json:"redirect,omitempty"`
-	Text      string         `json:"text"`
-	Links     []jsonLink     `json:"links,omitempty"`
-	Citations []jsonCitation `json:"citations,omitempty"`
+	ID             string     `json:"id,omitempty"`
+	Title          string     `json:"title,omitempty"`
+	URL            string     `json:"url,omitempty"`
+	Entity         string     `json:"entity,omitempty"`
+	Retrieved      string     `json:"retrieved,omitempty"`
+	Disambiguation bool       `json:"disambiguation,omitempty"`
+	Redirect       string     `json:"redirect,omitempty"`
+	Text           string     `json:"text"`
+	Links          []jsonLink `json:"links,omitempty"`
+	Citations      []Citation `json:"citations,omitempty"`
 }
 
 type jsonLink struct {
 	Span   [2]int `json:"span"`
 	Target string `json:"target"`
-}
-
-type jsonCitation struct {
-	At    int    `json:"at"`
-	URL   string `json:"url,omitempty"`
-	Title string `json:"title,omitempty"`
 }
 
 // MarshalJSON writes the document as one JSON object, with offsets in code
@@ -51,14 +47,10 @@ func (d Document) MarshalJSON() ([]byte, error) {
 	toCodePoints(d.Text, d.offsets())
 	out := jsonDocument{
 		ID: d.ID, Title: d.Title, URL: d.URL, Entity: d.Entity, Redirect: d.Redirect, Text: d.Text,
-		Links:     make([]jsonLink, len(d.Links)),
-		Citations: make([]jsonCitation, len(d.Citations)),
+		Retrieved: d.Retrieved, Disambiguation: d.Disambiguation, Links: make([]jsonLink, len(d.Links)), Citations: d.Citations,
 	}
 	for i, link := range d.Links {
 		out.Links[i] = jsonLink{Span: [2]int{link.Start, link.End}, Target: link.Target}
-	}
-	for i, citation := range d.Citations {
-		out.Citations[i] = jsonCitation(citation)
 	}
 	var buf bytes.Buffer
 	encoder := json.NewEncoder(&buf)
@@ -89,9 +81,9 @@ func parseObject(parser *fastjson.Parser, data []byte) (*fastjson.Object, error)
 	}
 	value, err := parser.ParseBytes(replaceLoneSurrogates(data))
 	if err != nil {
-		// The standard library says what is wrong in fewer and plainer words.
-		cause := cmp.Or(json.Unmarshal(data, new(json.RawMessage)), errors.New("nested too deeply"))
-		return nil, fmt.Errorf(`not valid JSON (%w); a document is one object, such as {"text": "…"}`, cause)
+		cause := err.Error() // which names each value round the fault first
+		cause, _, _ = strings.Cut(cause[max(0, strings.LastIndex(cause, "cannot parse")):], "; unparsed tail")
+		return nil, fmt.Errorf(`not valid JSON (%.80s); a document is one object, such as {"text": "…"}`, cause)
 	}
 	if value.Type() != fastjson.TypeObject {
 		return nil, fmt.Errorf(`a JSON %s is not a document; write an object, such as {"text": "…"}`, value.Type())
@@ -142,6 +134,18 @@ func scalar(value *fastjson.Value) string {
 	}
 }
 
+// isoDate respells a date, or returns "" for anything else.
+func isoDate(value *fastjson.Value) string {
+	if value == nil {
+		return ""
+	}
+	day, err := date.Parse(scalar(value))
+	if err != nil {
+		return ""
+	}
+	return day.String()
+}
+
 // isNaN finds the missing value that Python writes.
 func isNaN(value *fastjson.Value) bool {
 	return value.Type() == fastjson.TypeNumber && value.String() == "NaN"
@@ -153,8 +157,12 @@ func decodeDocument(object *fastjson.Object) (Document, error) {
 		Title:  scalar(field(object, "title")),
 		URL:    scalar(field(object, "url")),
 		Entity: scalar(field(object, "entity")),
+
+		Retrieved:      isoDate(field(object, "retrieved")),
+		Disambiguation: object.Get("disambiguation").GetBool(),
 	}
-	switch text := field(object, "text"); {
+	text := field(object, "text")
+	switch {
 	case text == nil:
 		return doc, missingText(object)
 	case text.Type() == fastjson.TypeNull, isNaN(text):
@@ -192,6 +200,7 @@ func (d *Document) decodeSpans(object *fastjson.Object) error {
 		if citation.Exists("at") {
 			d.Citations = append(d.Citations, Citation{
 				At: citation.GetInt("at"), URL: scalar(citation.Get("url")), Title: scalar(citation.Get("title")),
+				Retrieved: isoDate(citation.Get("retrieved")), Failed: citation.GetBool("failed"),
 			})
 		}
 	}

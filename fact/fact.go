@@ -60,9 +60,14 @@ type Fact struct {
 
 // Evidence is a sentence that states a fact.
 type Evidence struct {
-	Document     string `json:"document"`
-	URL          string `json:"url,omitempty"`
-	Source       string `json:"source,omitempty"` // The URL, or else the title, of the source that the sentence cites.
+	Document string `json:"document"`
+	URL      string `json:"url,omitempty"`
+	Source   string `json:"source,omitempty"` // The URL, or else the title, of the source that the sentence cites.
+	// The days on which URL and Source were read, in ISO 8601, where they are known.
+	Retrieved       string `json:"retrieved,omitempty"`
+	SourceRetrieved string `json:"source_retrieved,omitempty"`
+	Disambiguation  bool   `json:"disambiguation,omitempty"` // The document only lists namesakes.
+
 	Sentence     string `json:"sentence"`
 	SentenceSpan Span   `json:"sentence_span"`
 	SubjectSpan  Span   `json:"subject_span"` // May lie in another sentence.

@@ -8,7 +8,6 @@ package prose
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,8 +21,11 @@ type Link struct {
 
 // A Citation is a footnote whose mark stood at Text[At].
 type Citation struct {
-	At         int
-	URL, Title string
+	At        int    `json:"at"`
+	URL       string `json:"url,omitempty"`
+	Title     string `json:"title,omitempty"`
+	Retrieved string `json:"retrieved,omitempty"`
+	Failed    bool   `json:"failed,omitempty"`
 }
 
 // Prose is paragraphs with a blank line between them.
@@ -138,7 +140,8 @@ func (b *Builder) Break() {
 
 // EndLine writes a line end, which may or may not end a sentence. Two of them end the paragraph.
 func (b *Builder) EndLine() {
-	if b.trimRight(" "); b.last() == '\n' || b.AtParagraphStart() {
+	b.trimRight(" ")
+	if b.last() == '\n' || b.AtParagraphStart() {
 		b.Break()
 	} else {
 		b.text = append(b.text, '\n')
@@ -160,14 +163,16 @@ func (b *Builder) LastWord() string {
 
 // OpenLink starts the words of a link. Of nested links, the outer one is kept.
 func (b *Builder) OpenLink() {
-	if b.linkDepth++; b.linkDepth == 1 {
+	b.linkDepth++
+	if b.linkDepth == 1 {
 		b.linkStart = len(b.text)
 	}
 }
 
 // CloseLink ends the words of a link. With no words or no target, there is no link.
 func (b *Builder) CloseLink(target string) {
-	if b.linkDepth--; b.linkDepth > 0 || target == "" {
+	b.linkDepth--
+	if b.linkDepth > 0 || target == "" {
 		return
 	}
 	start, end := b.linkStart, b.wordEnd()
@@ -180,17 +185,35 @@ func (b *Builder) CloseLink(target string) {
 }
 
 // Cite puts a footnote after the last word of the paragraph.
-func (b *Builder) Cite(url, title string) {
+func (b *Builder) Cite(c Citation) {
 	b.Gap()
-	if (url != "" || title != "") && !b.AtParagraphStart() {
-		b.citations = append(b.citations, Citation{At: b.wordEnd(), URL: url, Title: title})
+	if c != (Citation{}) && !b.AtParagraphStart() {
+		c.At = b.wordEnd()
+		b.citations = append(b.citations, c)
+	}
+}
+
+// Doubt marks the footnotes after the last word as failed. With none it leaves an empty one, so
+// that no later footnote seems to back these words.
+func (b *Builder) Doubt() {
+	const maxFootnotes, maxMarks = 32, 8 // in a row; bytes of punctuation between them and their tag
+	b.Gap()
+	marked := false
+	for i := max(0, len(b.citations)-maxFootnotes); i < len(b.citations); i++ {
+		after := b.text[b.citations[i].At:]
+		if len(after) <= maxMarks && len(bytes.Trim(after, ` .,;:!?")”`)) == 0 {
+			b.citations[i].Failed, marked = true, true
+		}
+	}
+	if !marked {
+		b.Cite(Citation{Failed: true})
 	}
 }
 
 // Finish returns what was written, and empties the Builder for the next use.
 func (b *Builder) Finish() Prose {
 	b.Break()
-	p := Prose{Text: string(bytes.TrimRight(b.text, "\n")), Links: slices.Clone(b.links), Citations: slices.Clone(b.citations)}
+	p := Prose{Text: string(bytes.TrimRight(b.text, "\n")), Links: append([]Link(nil), b.links...), Citations: append([]Citation(nil), b.citations...)}
 	b.reset()
 	return p
 }

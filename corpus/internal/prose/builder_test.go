@@ -29,7 +29,7 @@ func build(script string) Prose {
 		case '/':
 			b.Break()
 		case '*':
-			b.Cite("", "source")
+			b.Cite(Citation{Title: "source"})
 		case '<':
 			b.OpenLink()
 		case '>':

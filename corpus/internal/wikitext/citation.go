@@ -2,7 +2,12 @@ package wikitext
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+	"sync"
+
+	"github.com/factmill/factmill/corpus/internal/prose"
+	"github.com/factmill/factmill/internal/lang/date"
 )
 
 const (
@@ -11,10 +16,26 @@ const (
 )
 
 // A source is what a footnote cites.
-type source struct{ url, title string }
+type source = prose.Citation
+
+// doubtTemplates say that the words before them, or their footnote, do not hold up.
+const doubtTemplates = "failed verification,failed verify,fv,not in citation,not in citation given,not in source,notinsource,nicg," +
+	"verification failed,irrelevant citation,verify source,verification needed,citation needed,cn,fact,citation-needed,cite needed," +
+	"dubious,disputed inline,disputed-inline,unreliable source?,unreliable source,unreliable source inline,rs?,rs,verify credibility," +
+	"better source needed,better source,bsn,self-published inline,self-published source,sps,user-generated source,deprecated inline," +
+	"circular reference,circular ref,original research inline,or,synthesis inline,dead link,deadlink,dl,broken link"
+
+var doubts = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for name := range strings.SplitSeq(doubtTemplates, ",") {
+		names[name] = true
+	}
+	return names
+})
 
 // isCitation reports whether the inside of a template starts with the name of a full citation.
 func isCitation(inside string) bool {
+	inside = strings.TrimPrefix(inside, "#invoke:") // as long pages call them
 	return hasPrefixFold(inside, "cite") || hasPrefixFold(inside, "vcite") ||
 		hasPrefixFold(inside, "citation") && strings.HasPrefix(strings.TrimSpace(inside[len("citation"):]), "|")
 }
@@ -38,9 +59,10 @@ func (c *Converter) citeContents(contents span) {
 	cited, known := c.sources[contents.start]
 	if !known {
 		cited = c.findSource(contents)
+		cited.Failed = c.hasDoubt(contents)
 		c.sources[contents.start] = cited
 	}
-	c.out.Cite(cited.url, cited.title)
+	c.out.Cite(cited)
 }
 
 func (t call) citeShort() {
@@ -48,8 +70,19 @@ func (t call) citeShort() {
 		t.out.Gap()
 		return
 	}
-	cited := t.shortSource()
-	t.out.Cite(cited.url, cited.title)
+	t.out.Cite(t.shortSource())
+}
+
+// hasDoubt reports whether a footnote holds one of doubtTemplates.
+func (c *Converter) hasDoubt(contents span) bool {
+	for i := contents.start; i < contents.end; i++ {
+		end := c.endAt(i, contents.end)
+		if end > 0 && c.has(i, "{{") && doubts()[templateName(c.src[i+2:end-2])] {
+			return true
+		}
+		i = max(i, end-1)
+	}
+	return false
 }
 
 // findSource reads a footnote: its first citation template or external link, or else its words.
@@ -60,22 +93,23 @@ func (c *Converter) findSource(contents span) source {
 		case end == 0:
 			continue
 		case c.has(i, "{{"):
-			if cited := c.templateSource(span{i + 2, end - 2}); cited != (source{}) {
+			cited := c.templateSource(span{i + 2, end - 2})
+			if cited != (source{}) {
 				return cited
 			}
 		case c.src[i] == '[' && c.src[i+1] != '[':
 			address, label := c.externalLink(span{i + 1, end - 1})
-			return source{webAddress(address), shorten(c.plain(label))}
+			return source{URL: webAddress(address), Title: shorten(c.plain(label))}
 		}
 		i = end - 1
 	}
 	words := c.plain(contents)
 	if at := strings.Index(words, "http"); at >= 0 {
 		if address, _, _ := strings.Cut(words[at:], " "); isURL(address) {
-			return source{webAddress(strings.TrimRight(address, ".,;")), shorten(strings.TrimRight(words[:at], " ,:("))}
+			return source{URL: webAddress(strings.TrimRight(address, ".,;")), Title: shorten(strings.TrimRight(words[:at], " ,:("))}
 		}
 	}
-	return source{title: shorten(words)}
+	return source{Title: shorten(words)}
 }
 
 func (c *Converter) templateSource(inside span) source {
@@ -94,13 +128,20 @@ func (c *Converter) templateSource(inside span) source {
 // fullSource reads {{cite web}} and its family.
 func (t call) fullSource() source {
 	address := t.raw("url", "URL", "chapter-url", "chapterurl")
+	if slices.Contains([]string{"dead", "usurped", "unfit", "deviated", "yes"}, t.raw("url-status", "deadurl", "dead-url")) {
+		address = ""
+	}
 	if t.raw("url-status") != "live" && t.raw("url-status", "deadurl", "dead-url") != "no" {
 		address = cmp.Or(t.raw("archive-url", "archiveurl"), address)
 	}
-	if doi := t.raw("doi"); address == "" && doi != "" {
-		address = "https://doi.org/" + doi
+	if address == "" && t.raw("doi") != "" {
+		address = "https://doi.org/" + t.raw("doi")
 	}
-	return source{webAddress(address), shorten(t.plain(t.arg("title", "chapter", "work")))}
+	cited := source{URL: webAddress(address), Title: shorten(t.plain(t.arg("title", "chapter", "work")))}
+	if day, err := date.Parse(t.raw("access-date", "accessdate")); err == nil && cited.URL != "" {
+		cited.Retrieved = day.String()
+	}
+	return cited
 }
 
 // shortSource reads {{sfn}} and its family, which name a full citation by its first author and year.
@@ -119,7 +160,7 @@ func (t call) shortSource() source {
 	for _, a := range t.positional() {
 		words = append(words, t.plain(a))
 	}
-	return source{title: shorten(strings.Join(words, " "))}
+	return source{Title: shorten(strings.Join(words, " "))}
 }
 
 func (c *Converter) indexWorks() {

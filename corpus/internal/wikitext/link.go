@@ -136,7 +136,7 @@ func (c *Converter) renderBracket(i, limit int) int {
 	case end > 0:
 		address, label := c.externalLink(span{i + 1, end - 1})
 		if label.empty() {
-			c.out.Cite(webAddress(address), "") // shown as a footnote's number
+			c.out.Cite(source{URL: webAddress(address)}) // shown as a footnote's number
 		}
 		c.render(label)
 		return end

@@ -2,6 +2,7 @@ package wikitext
 
 import (
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,7 +18,8 @@ var renderStops = byteSet("{}[]<&'_\n")
 
 // render is the second pass: it writes the prose of a span.
 func (c *Converter) render(within span) {
-	if c.tooDeep = c.tooDeep || c.depth > MaxDepth; c.tooDeep {
+	c.tooDeep = c.tooDeep || c.depth > MaxDepth
+	if c.tooDeep {
 		return
 	}
 	c.depth++
@@ -136,7 +138,8 @@ func (c *Converter) skipHeading(i, limit int) int {
 
 // isClosingSection also takes "Notes and references", but not the "Sources" of a river, which start as prose.
 func isClosingSection(title, body string) bool {
-	if body = strings.TrimLeft(body, " \n"); title == "sources" && body != "" && isAlphanumeric(body[0]) {
+	body = strings.TrimLeft(body, " \n")
+	if title == "sources" && body != "" && isAlphanumeric(body[0]) {
 		return false
 	}
 	for part := range strings.SplitSeq(strings.ReplaceAll(title, ", ", " and "), " and ") {
@@ -169,12 +172,39 @@ func (c *Converter) renderBrace(i, limit int) int {
 	case end > 0:
 		c.renderTemplate(span{i + 2, end - 2})
 		return end
-	case strings.HasPrefix(rest, "{{"), strings.HasPrefix(rest, "{|"):
+	case strings.HasPrefix(rest, "{{"):
+		return c.salvage(i+2, limit)
+	case strings.HasPrefix(rest, "{|"):
 		c.out.Gap()
 		return c.lineEnd(i, limit)
 	}
 	c.out.Write("{")
 	return i + 1
+}
+
+var sentenceEnd = regexp.MustCompile(`[.!?]($|[\s<{\["'”])`)
+
+// salvage returns where prose resumes after markup that opens before i and is never closed. Nothing says where it should
+// end, so the rest of the line after any arguments is kept if a sentence ends in it, apart from the words before.
+func (c *Converter) salvage(i, limit int) int {
+	if i > c.salvagedTo { // Each line is searched once.
+		c.salvagedTo = c.lineEnd(i, limit)
+		last, rest := c.cut(span{i, c.salvagedTo})
+		for rest.start <= rest.end {
+			last, rest = c.cut(rest)
+		}
+		equals := c.find(last, '=')
+		if last.start > i && equals < last.end {
+			last.start = equals + 1
+		}
+		if !sentenceEnd.MatchString(c.text(last)) {
+			c.out.Gap()
+			return last.end
+		}
+		i = last.start
+	}
+	c.out.Break()
+	return i
 }
 
 func (c *Converter) renderEntity(i, limit int) int {

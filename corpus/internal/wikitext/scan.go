@@ -20,6 +20,8 @@ type scanner struct {
 	namedRefs map[string]span // the contents of each <ref name=…>
 	citations []int           // where the citation templates start
 
+	disambiguation bool
+
 	open      []opener
 	unclosed  map[string]bool // elements with no end tag in the rest of the page
 	scanDepth int
@@ -67,6 +69,7 @@ func (s *scanner) scanPage(src string) error {
 	clear(s.ends)
 	s.src, s.citations, s.err = src, s.citations[:0], nil
 	s.namedRefs, s.unclosed = map[string]span{}, map[string]bool{}
+	s.disambiguation = strings.Contains(src, "__DISAMBIG__")
 	s.scan(span{0, len(src)})
 	return s.err
 }
@@ -127,7 +130,8 @@ func (b *brackets) scanOpenBrace(i int) int {
 		return i + 1
 	}
 	b.push(openTemplate, i)
-	if b.templates++; b.templates > 2*MaxDepth { // as many again may just be unclosed
+	b.templates++
+	if b.templates > 2*MaxDepth { // as many again may just be unclosed
 		b.err = ErrTooDeep
 	}
 	if b.at(i, "{{{") && !b.at(i, "{{{{") {
@@ -147,6 +151,8 @@ func (b *brackets) scanCloseBrace(i int) int {
 	start := b.open[len(b.open)-1].start
 	if isCitation(strings.TrimSpace(b.src[start+2 : i])) {
 		b.citations = append(b.citations, start)
+	} else if b.templates == 0 && marksDisambiguation(templateName(b.src[start+2:i])) {
+		b.disambiguation = true
 	}
 	if b.at(start, "{{{") && !b.at(start, "{{{{") && b.at(i, "}}}") { // a parameter
 		return b.close(i + 3)
@@ -187,7 +193,7 @@ func (b *brackets) scanCloseBracket(i int) int {
 // scanLineStart gives up on brackets that cannot cross into the line at i, and pairs tables.
 func (b *brackets) scanLineStart(i int) int {
 	blank := b.at(i, "\n")
-	for b.top(0) >= openExternalLink || blank && b.top(0) == openLink {
+	for b.top(0) == openExternalLink || b.top(0) == openBracket || blank && b.top(0) == openLink {
 		b.pop()
 	}
 	if b.at(i, "==") {

@@ -22,8 +22,11 @@ const (
 	raisedTag
 )
 
-func (k tagKind) hasOwnContents() bool { return k >= hiddenTag }
-func (k tagKind) holdsMarkup() bool    { return k >= refTag }
+func (k tagKind) holdsMarkup() bool { return k == refTag || k == referencesTag || k == raisedTag }
+
+func (k tagKind) hasOwnContents() bool {
+	return k == hiddenTag || k == literalTag || k == codeTag || k == formulaTag || k.holdsMarkup()
+}
 
 func kindOfTag(name string) tagKind {
 	switch name {
@@ -72,7 +75,8 @@ func parseTag(src string, i int) (t tag, ok bool) {
 		n++
 	}
 	t = tag{name: strings.ToLower(rest[:n]), closing: closing}
-	if t.kind = kindOfTag(t.name); t.kind == notATag {
+	t.kind = kindOfTag(t.name)
+	if t.kind == notATag {
 		return t, false
 	}
 	rest = rest[n:]
@@ -122,8 +126,7 @@ func (c *Converter) renderAngle(i, limit int) int {
 		c.out.Write("<")
 		return i + 1
 	case end == 0 && (t.kind == refTag || t.kind == formulaTag):
-		c.out.Gap()
-		return c.lineEnd(t.end, limit)
+		return c.salvage(t.end, limit)
 	}
 	contents := span{t.end, t.end}
 	if end > t.end {

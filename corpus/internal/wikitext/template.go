@@ -72,6 +72,23 @@ func (t call) positional() []span {
 	return values
 }
 
+// templateName returns the name that the inside of a template starts with, as the tables spell it.
+func templateName(inside string) string {
+	const longest = 50
+	name, _, _ := strings.Cut(inside[:min(len(inside), longest)], "|")
+	return strings.ToLower(strings.TrimSpace(strings.ReplaceAll(name, "_", " ")))
+}
+
+// marksDisambiguation reports whether a template makes its page a list of namesakes.
+func marksDisambiguation(name string) bool {
+	switch name {
+	case "disambig", "disamb", "dab", "hndis", "geodis", "numberdis", "schooldis", "mathdab", "surname", "given name", "nickname",
+		"set index article", "set index", "sia", "ship index", "mountain index", "disambiguation cleanup":
+		return true
+	}
+	return strings.HasSuffix(name, "disambiguation") && !strings.HasPrefix(name, "italic") // which only styles the title
+}
+
 func (c *Converter) renderTemplate(inside span) {
 	head, rest := c.cut(inside)
 	name, _, _ := strings.Cut(c.text(head), "<!--")
@@ -145,7 +162,8 @@ func nextArgument(form string) (before, name, after string) {
 func (t call) fits(form string) bool {
 	for form != "" {
 		var name string
-		if _, name, form = nextArgument(form); name != "" && t.arg(name).empty() {
+		_, name, form = nextArgument(form)
+		if name != "" && t.arg(name).empty() {
 			return false
 		}
 	}
@@ -156,7 +174,8 @@ func (t call) fill(form string) {
 	for form != "" {
 		before, name, after := nextArgument(form)
 		t.out.Write(before)
-		if form = after; name != "" {
+		form = after
+		if name != "" {
 			t.render(t.arg(name))
 		}
 	}
@@ -167,7 +186,8 @@ func (t call) target(form string) string {
 	for form != "" {
 		before, name, after := nextArgument(form)
 		target.WriteString(before)
-		if form = after; name != "" {
+		form = after
+		if name != "" {
 			target.WriteString(t.raw(name))
 		}
 	}

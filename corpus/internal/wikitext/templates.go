@@ -14,13 +14,13 @@ var patterns = [][2]string{
 		"smallcaps,small caps,smallcaps all,smallcaps2,sc,sc1,sc2,sm,allcaps,nocaps,serif,sans-serif,mono,tt,code,kbd,samp,var," +
 		"dfn,mark,highlight,sub,math,mvar,unicode,polytonic,nastaliq,nq,hebrew,iast,longitem,vanchor,visible anchor,va," +
 		"abbr,abbrlink,abbrv,tooltip,proper name,not a typo,notatypo,typo,as written,text,keypress,key press,char," +
-		"citation needed span,cns,clarify span,specify span,update span,dubious span,failed verification span,fix-span,formatdate:," +
+		"clarify span,specify span,update span,fix-span,formatdate:," +
 		"birth date text,death date text,birth date and age text,death date and age text,start date text,end date text,bya,dya," +
 		"#formatdate:,#dateformat:,ucfirst:,lcfirst:,nihongo title,ruby,ruby-ja,ruby-zh,plainlist,plain list,flatlist,flat list," +
 		"birth year,death year,birth year and age,death year and age,birth-date,death-date,start-date,end-date," +
 		"birth-date and age,death-date and age,year,format price,formatprice,number to word,numtext,spellnum", "{1}|{text}"},
 	{"resize,font color,fontcolor,color,colour,background color,font size,line-height,sort,sortkey,script,hover title", "{3}|{2}|{1}"},
-	{"clarify,vague,weasel inline,original research inline", "{text}"},
+	{"clarify,vague,weasel inline", "{text}"},
 	{"font", "{text}|{1}"},
 	{"sic", "{1}{2}|{1}"},
 	{"gloss,gcl", "'{1}'"},
@@ -118,6 +118,8 @@ func writers() map[string]func(call) {
 			"start date,startdate,start date and age,end date,enddate,end date and age,film date,release date," +
 			"dts,date table sorting": call.writeDate,
 		"oldstyledate,old style date,oldstyledatedy": call.writeOldStyleDate,
+		doubtTemplates: func(t call) { t.write("{text}"); t.out.Doubt() },
+		"citation needed span,cns,dubious span,failed verification span": func(t call) { t.write("{1}|{text}"); t.out.Doubt() },
 		"date":        call.writeTypedDate,
 		"music":       func(t call) { t.out.Write(musicSymbols()[t.raw("1")]) },
 		"lc:":         func(t call) { t.out.Write(strings.ToLower(t.plain(t.arg("1")))) },

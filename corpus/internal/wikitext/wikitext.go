@@ -8,7 +8,7 @@
 //
 // There are two passes, each linear in the page. The first pairs up brackets
 // and tags, so the second can step over any construct at once, and knows when
-// one is never closed: that costs the rest of its line and no more.
+// one is never closed: that costs at most the rest of its line, and no whole sentence.
 package wikitext
 
 import (
@@ -48,6 +48,8 @@ type Converter struct {
 	italic, bold bool
 	inItem       bool // the line is a list item, so its end is the paragraph's
 
+	salvagedTo int // the end of the last line that had unclosed markup
+
 	sources map[int]source    // by where a footnote's contents start
 	works   map[string]source // by author and year; nil until a short footnote needs it
 }
@@ -64,6 +66,9 @@ func (c *Converter) Convert(page Page) (prose.Prose, error) {
 	}
 	return text, nil
 }
+
+// Disambiguation reports whether the last page only lists namesakes.
+func (c *Converter) Disambiguation() bool { return c.disambiguation }
 
 // Categories returns the categories that a page names, not those that its templates add.
 func (c *Converter) Categories(page Page) ([]string, error) {
@@ -88,6 +93,6 @@ func (c *Converter) start(page Page) error {
 	}
 	c.page, c.out, c.templates = page, &c.builders[0], templates()
 	c.tooDeep, c.italic, c.bold, c.inItem = false, false, false, false
-	c.sources, c.works = map[int]source{}, nil
+	c.sources, c.works, c.salvagedTo = map[int]source{}, nil, 0
 	return c.scanPage(page.Source)
 }

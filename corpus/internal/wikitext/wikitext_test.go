@@ -39,10 +39,12 @@ var markup = [][2]string{
 	{"[[File:a.png|thumb|By [[Mira]] [1]]]A [[Bild:b.JPG|x]] pier.[[Category:Piers|A]]", "A pier."},
 	{"See [https://example.org/a?b=c the ''list''] and [[Range|[0, 1)]] [sic].", "See the list and <[0, 1)→Range> [sic]."},
 
-	// Unclosed markup costs its own line at most.
+	// Unclosed markup costs no whole sentence.
 	{"Kept.<ref>lost\nAlso kept.<ref>note</ref>", "Kept. Also kept."},
 	{"Kept. {{cite|a=[[b]]\n\nAlso {{nowrap|kept}}.", "Kept.\n\nAlso kept."},
 	{"By [[Mira Holt|Mira and [[Wick]].\n\nNext]].", "By Mira and <Wick→Wick>.\n\nNext."},
+	{"Born in Esk.<ref>x Died in Wick.<ref name=a>{{cite|b}} Sang.", "Born in Esk.\n\nx Died in Wick.\n\nSang."},
+	{"Born{{cite|url=a.b|title=T. Died in [[Wick|it]].", "Born\n\nT. Died in <it→Wick>."},
 	{"Kept. <!-- lost\nAlso kept.", "Kept. Also kept."},
 
 	// Templates.

@@ -3,6 +3,7 @@ package kbsource
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,14 +75,18 @@ const (
 	webPage    = "this is a web page, not a KB; if it was downloaded, the server may have sent an error"
 )
 
-// foreignFormats are files that users may take for a KB, by their first bytes.
+// binaryAdvice is for files that users may take for a KB, by what [input.Sniff] calls them.
+var binaryAdvice = map[string]string{
+	".zip":     "this is a workbook or a zip archive; save the sheet as CSV, or unpack the archive",
+	".doc":     "this is an Excel workbook; save the sheet as CSV",
+	".xz":      "this is an xz file; decompress it first",
+	".parquet": "this is a Parquet file; export the table as CSV",
+	".sqlite":  "this is an SQLite database; export the table as CSV",
+	".pdf":     "this is a PDF file, not a KB",
+}
+
+// foreignFormats are the same for text, by its first bytes.
 var foreignFormats = [...]struct{ magic, advice string }{
-	{"PK\x03\x04", "this is a workbook or a zip archive; save the sheet as CSV, or unpack the archive"},
-	{"\xd0\xcf\x11\xe0", "this is an Excel workbook; save the sheet as CSV"},
-	{"\xfd7zXZ", "this is an xz file; decompress it first"},
-	{"PAR1\x15", "this is a Parquet file; export the table as CSV"},
-	{"SQLite format 3\x00", "this is an SQLite database; export the table as CSV"},
-	{"%PDF", "this is a PDF file, not a KB"},
 	{"<mediawiki", "this is a dump of pages; give it as a document, not as a KB"},
 	{"<!DOCTYPE html", webPage},
 	{"<html", webPage},
@@ -98,8 +103,8 @@ func refuse(head []byte) error {
 			return errors.New(format.advice)
 		}
 	}
-	if bytes.IndexByte(head, 0) >= 0 {
-		return errors.New("this is not a text file; a KB is built from TSV, CSV, Wikidata JSON or N-Triples in UTF-8")
+	if input.Sniff(head) != "" {
+		return errors.New(cmp.Or(binaryAdvice[input.Sniff(head)], "this is not a text file; a KB is built from TSV, CSV, Wikidata JSON or N-Triples in UTF-8"))
 	}
 	return nil
 }
