@@ -2,13 +2,14 @@ package factmill
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"iter"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/merge"
 )
 
 // maxLine is the longest line that Reduce reads. A line holds one sentence.
@@ -17,23 +18,21 @@ const maxLine = 64 << 20
 // Map is the first half of Stream, for a cluster. It writes "key<TAB>value" lines,
 // which do not depend on how the documents are divided among calls.
 func (e *Extractor) Map(ctx context.Context, docs iter.Seq2[Document, error], w io.Writer) error {
-	var lines []byte
+	var text []byte
+	lines := merge.NewLines(e.engine)
 	for batch, err := range e.mapAll(ctx, corpus.Prepared(docs), nil) {
 		if err != nil {
 			return err
 		}
-		lines = lines[:0]
-		for record := range extract.Records(batch) {
-			lines = extract.AppendLine(lines, record)
+		text = text[:0]
+		for record := range merge.Records(batch) {
+			text = lines.Append(text, record)
 		}
-		if _, err := w.Write(lines); err != nil {
+		if _, err := w.Write(text); err != nil {
 			return err
 		}
 	}
-	if e.config.KB != nil {
-		return e.config.KB.Err()
-	}
-	return nil
+	return e.engine.Err()
 }
 
 // Reduce is the second half of Stream. It reads lines from Map, with the same model, in bytewise order of their keys.
@@ -41,25 +40,24 @@ func (e *Extractor) Reduce(ctx context.Context, r io.Reader) iter.Seq2[Fact, err
 	return func(yield func(Fact, error) bool) {
 		line, reading := 0, true
 		records := func(yield func([]byte, error) bool) {
-			lines := bufio.NewScanner(r)
-			lines.Buffer(make([]byte, 1<<16), maxLine)
-			var record []byte
-			for err := ctx.Err(); lines.Scan(); err = ctx.Err() {
-				if line++; len(lines.Bytes()) == 0 {
+			scanner, lines := bufio.NewScanner(r), merge.NewLines(e.engine)
+			scanner.Buffer(make([]byte, 1<<16), maxLine)
+			for scanner.Scan() {
+				line++
+				if len(scanner.Bytes()) == 0 {
 					continue
 				}
-				if err == nil {
-					record, err = extract.AppendFromLine(record[:0], lines.Bytes())
-				}
-				if !yield(record, err) {
+				record, err := lines.Record(scanner.Bytes())
+				if !yield(record, cmp.Or(ctx.Err(), err)) {
 					return
 				}
 			}
-			if reading = false; lines.Err() != nil {
-				yield(nil, lines.Err())
+			reading = false
+			if scanner.Err() != nil {
+				yield(nil, scanner.Err())
 			}
 		}
-		for f, err := range e.engine.Reduce(ctx, records, e.options.Filter, e.config.WorkDir) {
+		for f, err := range merge.Reduce(ctx, e.engine, records, e.options.Filter, e.config.WorkDir) {
 			if err != nil && reading {
 				err = fmt.Errorf("line %d: %w", line, err)
 			}

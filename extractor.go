@@ -7,13 +7,19 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"log"
 	"slices"
 	"sync"
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/lang"
+	"github.com/factmill/factmill/internal/ml/brown"
 	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/merge"
+	"github.com/factmill/factmill/internal/pipeline/pair"
+	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/stream/spill"
@@ -36,18 +42,20 @@ type Config struct {
 	Threads int  // The default is every core.
 	// WorkDir takes temporary files, and checkpoints from which a killed Stream resumes.
 	WorkDir string
+	// Warn is told of text that could not be read, and of a model that does not suit the parser. The default logs.
+	Warn func(error)
 }
 
 // Extractor finds facts. Make one and share it: it is safe for concurrent use.
 type Extractor struct {
-	options extract.Options
+	options merge.Options
 	*shared
 }
 
 // shared is what the copies that With makes have in common.
 type shared struct {
 	config  Config
-	engine  *extract.Engine
+	engine  *score.Engine
 	workers sync.Pool
 	parsed  *sample.Sample // Pages that need no parsing; may be nil.
 }
@@ -55,7 +63,8 @@ type shared struct {
 type worker struct {
 	parser  *nlp.Parser
 	cached  sample.ParseReader
-	finder  *extract.Finder
+	linker  *link.Reader
+	mapper  *merge.Mapper
 	records []byte
 }
 
@@ -67,22 +76,44 @@ func NewExtractor(c Config) (_ *Extractor, err error) {
 		}
 	}
 	c.Parser = cmp.Or(c.Parser, nlp.English())
-	if trained := c.Model.inner.Parser; trained != "" && trained != c.Parser.Fingerprint() {
-		return nil, errors.New("the model was trained with another parser; give the same one with --parser")
+	if c.Warn == nil {
+		c.Warn = func(err error) { log.Print("factmill: ", err) }
+	}
+	if err := c.checkSources(); err != nil {
+		return nil, err
 	}
 	var view *fold.View
 	if c.KB != nil {
 		view = &fold.View{KB: c.KB}
 	}
-	s := &shared{config: c, engine: extract.NewEngine(c.Model.inner, view)}
-	s.workers.New = func() any { return &worker{finder: s.engine.NewFinder()} }
+	s := &shared{config: c, engine: score.NewEngine(c.Model.inner, view)}
+	s.workers.New = func() any { return &worker{linker: s.engine.Linker.NewReader(), mapper: merge.NewMapper(s.engine)} }
 	e := (&Extractor{shared: s}).With(*cmp.Or(c.Filter, &fact.Filter{MinConfidence: DefaultMinConfidence}), c.Explain)
 	return e, e.CheckFilter()
 }
 
+func sourcesOf(parser *nlp.Pipeline) score.Sources {
+	return score.Sources{Parser: parser.Fingerprint(), OwnParser: parser != nlp.English() && parser.Fingerprint() != nlp.English().Fingerprint(),
+		Clusters: brown.Fingerprint(), Words: lang.Fingerprint()}
+}
+
+// checkSources compares what the model's features depended on with what they will be made from.
+func (c *Config) checkSources() error {
+	switch then, now := c.Model.inner.Sources, sourcesOf(c.Parser); {
+	case then.OwnParser && then.Parser != now.Parser:
+		return errors.New("the model was trained with another parser; give the same one with --parser")
+	case now.OwnParser && !then.OwnParser:
+		c.Warn(errors.New("the model was trained with the built-in parser, and may find few facts or none with this one; train a model with it"))
+	case then.Words != "" && then != now:
+		c.Warn(errors.New("the model was trained with the parser or word lists of another release; training it again may find more facts"))
+	}
+	return nil
+}
+
 // With returns an Extractor that differs from e only in its filter and in whether it explains. It costs next to nothing.
 func (e *Extractor) With(filter fact.Filter, explain bool) *Extractor {
-	return &Extractor{extract.Options{Filter: filter, Explain: explain}, e.shared}
+	filter.Inferred = filter.Inferred || e.engine.Model.Infers
+	return &Extractor{merge.Options{Filter: filter, Explain: explain}, e.shared}
 }
 
 // Model returns the model that e uses.
@@ -92,7 +123,7 @@ func (e *Extractor) Model() *Model { return e.config.Model }
 func (e *Extractor) CheckFilter() error {
 	for _, name := range e.options.Filter.Properties {
 		only := fact.Filter{Properties: []string{name}}
-		if !slices.ContainsFunc(e.engine.Properties, func(p extract.Property) bool { return only.KeepsProperty(p.ID, p.Label) }) {
+		if !slices.ContainsFunc(e.engine.Properties, func(p score.Binding) bool { return only.KeepsProperty(p.ID, p.Label) }) {
 			return fmt.Errorf("the model has no property %q; `factmill model` lists those that it has", name)
 		}
 	}
@@ -177,7 +208,7 @@ func (e *Extractor) mapAll(ctx context.Context, docs iter.Seq2[Document, error],
 			inputs := func(w io.Writer) error {
 				s, err := settings()
 				for i := range batch {
-					err = errors.Join(err, describe(w, s, &batch[i]))
+					err = errors.Join(err, writeDocument(w, s, &batch[i]))
 				}
 				return err
 			}
@@ -193,8 +224,8 @@ func kbFingerprint(k *kb.KB) string {
 	return k.Fingerprint()
 }
 
-// describe writes all of a document, for the key of a checkpoint.
-func describe(w io.Writer, settings string, d *Document) error {
+// writeDocument writes all of a document, for the key of a checkpoint.
+func writeDocument(w io.Writer, settings string, d *Document) error {
 	var parse []byte
 	if d.Parse != nil {
 		parse = sample.AppendParse(nil, d.Parse)
@@ -222,9 +253,13 @@ func (e *Extractor) mapBatch(ctx context.Context, docs []Document) (records []by
 			}
 			parse = w.parser.Parse(doc.Text)
 		}
-		records = w.finder.Map(records, doc, parse, &e.options)
+		if long := slices.IndexFunc(parse.Sentences, func(s nlp.Sentence) bool { return len(s.Tokens) > pair.MaxSentenceWords }); long >= 0 {
+			e.config.Warn(fmt.Errorf("%s: sentence %d gives no facts, as none of over %d words does; split it", doc.ID, long+1, pair.MaxSentenceWords))
+		}
+		records = w.mapper.Map(records, w.linker.Read(doc, parse), &e.options)
 	}
-	if w.records = records; len(records) > 4*checkpointBytes {
+	w.records = records
+	if len(records) > 4*checkpointBytes {
 		w.records = nil // Too large to keep for the next batch.
 		return records, nil
 	}
@@ -234,10 +269,10 @@ func (e *Extractor) mapBatch(ctx context.Context, docs []Document) (records []by
 // reduce sorts the records of every batch, and merges them into facts.
 func (e *Extractor) reduce(ctx context.Context, batches iter.Seq2[[]byte, error]) iter.Seq2[Fact, error] {
 	sorted := func(yield func([]byte, error) bool) {
-		sorter := spill.New(e.config.WorkDir, extract.SortMemory)
+		sorter := spill.New(e.config.WorkDir, merge.SortMemory)
 		defer sorter.Close() //nolint:errcheck // A nameless temporary file.
 		for batch, err := range batches {
-			for record := range extract.Records(batch) {
+			for record := range merge.Records(batch) {
 				err = cmp.Or(err, sorter.Add(record))
 			}
 			if err != nil {
@@ -247,5 +282,5 @@ func (e *Extractor) reduce(ctx context.Context, batches iter.Seq2[[]byte, error]
 		}
 		sorter.Sorted(ctx)(yield)
 	}
-	return e.engine.Reduce(ctx, sorted, e.options.Filter, e.config.WorkDir)
+	return merge.Reduce(ctx, e.engine, sorted, e.options.Filter, e.config.WorkDir)
 }

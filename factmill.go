@@ -19,7 +19,10 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/ml/network"
+	"github.com/factmill/factmill/internal/paper"
+	"github.com/factmill/factmill/internal/pipeline/modelfile"
+	"github.com/factmill/factmill/internal/pipeline/score"
 )
 
 // Fact is a statement that a text makes.
@@ -38,17 +41,23 @@ func (p Progress) report(stage, unit string, done, total int64) {
 }
 
 // Model is a trained relation model. It is safe to share.
-type Model struct{ inner *extract.Model }
+type Model struct{ inner *score.Model }
 
 //go:embed models/english.model
 var builtinFile string
 
 var builtin = sync.OnceValues(func() (*Model, error) {
-	return decodeModel(unsafe.Slice(unsafe.StringData(builtinFile), len(builtinFile))) // Only ever read.
+	m, err := decodeModel(unsafe.Slice(unsafe.StringData(builtinFile), len(builtinFile))) // Only ever read.
+	if err == nil {
+		m.inner.Infers = false
+	}
+	return m, err
 })
 
 func decodeModel(data []byte) (*Model, error) {
-	m, err := extract.Decode(data)
+	loaders := paper.Loaders()
+	loaders["network"] = network.Load
+	m, err := modelfile.Decode(data, loaders)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +82,7 @@ func LoadModel(path string) (*Model, error) {
 
 // WriteTo writes the model as a file.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
-	data, err := m.inner.Encode()
+	data, err := modelfile.Encode(m.inner)
 	if err != nil {
 		return 0, err
 	}
@@ -100,7 +109,7 @@ func (m *Model) Properties() []Property {
 	for i, p := range m.inner.Properties {
 		properties[i] = Property{ID: p.ID, Label: p.Label, Examples: p.Examples}
 		for t, a := range p.Agreement {
-			properties[i].Agreement = append(properties[i].Agreement, Agreement{extract.Thresholds[t], a.Judged, a.Right})
+			properties[i].Agreement = append(properties[i].Agreement, Agreement{score.Thresholds[t], a.Judged, a.Right})
 		}
 	}
 	return properties

@@ -12,8 +12,10 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/paper"
 	"github.com/factmill/factmill/internal/paper/label"
-	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline"
+	"github.com/factmill/factmill/internal/pipeline/modelfile"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/train"
@@ -102,51 +104,82 @@ func Enrich(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig,
 	return m, swept(e.stream(ctx, rest.After(drawn, func(done, total int64) { c.Progress.report("extracting", "bytes", done, total) }), store), store, "parse", "model", "map"), nil
 }
 
-// train returns the model and its sample. It passes the other documents to rest, which may be nil.
-func (c *TrainConfig) train(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Page) error) (*Model, *sample.Sample, error) {
+// Example is a pair of entities with its distant labels, sentences and features.
+type Example = train.Example
+
+// Examples yields the distant labels that Train would learn from.
+func Examples(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig) iter.Seq2[Example, error] {
+	return func(yield func(Example, error) bool) {
+		store, err := checkpoint.Open(c.WorkDir)
+		var job *train.Job
+		if err == nil {
+			job, err = c.prepare(ctx, docs, store, nil)
+		}
+		if err == nil {
+			err = c.setMatcher(ctx, job)
+		}
+		if err != nil {
+			yield(Example{}, err)
+			return
+		}
+		job.Examples(ctx)(yield)
+	}
+}
+
+// prepare draws and parses the sample. It passes the other documents to rest, which may be nil.
+func (c *TrainConfig) prepare(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Page) error) (*train.Job, error) {
 	job, err := c.job(docs != nil)
 	if err == nil && docs != nil {
 		job.Sample, err = sample.Draw(corpus.Prepared(docs), cmp.Or(c.SampleBytes, sample.DefaultBytes), rest)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	pages := slices.Clone(job.Sample.Pages)
 	for _, g := range job.Gold {
 		pages = append(pages, &g.Page)
 	}
-	parsing := sample.Parsing{Pipeline: cmp.Or(c.Parser, nlp.English()), Threads: c.Threads, Store: store}
-	if err := parsing.Parse(ctx, pages, func(done, total int64) { c.Progress.report("parsing", "bytes", done, total) }); err != nil {
+	parsing := sample.Parsing{Pipeline: c.parser(), Threads: c.Threads, Store: store}
+	return job, parsing.Parse(ctx, pages, func(done, total int64) { c.Progress.report("parsing", "bytes", done, total) })
+}
+
+func (c *TrainConfig) parser() *nlp.Pipeline { return cmp.Or(c.Parser, nlp.English()) }
+
+// train returns the model and its sample.
+func (c *TrainConfig) train(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Page) error) (*Model, *sample.Sample, error) {
+	job, err := c.prepare(ctx, docs, store, rest)
+	if err != nil {
 		return nil, nil, err
 	}
-	data, err := store.Do("model", func(w io.Writer) error { return c.describe(w, job, parsing.Pipeline) }, func() ([]byte, error) {
-		m, err := c.run(ctx, job)
+	data, err := store.Do("model", func(w io.Writer) error { return c.writeInputs(w, job) }, func() ([]byte, error) {
+		if err := c.setMatcher(ctx, job); err != nil {
+			return nil, err
+		}
+		m, err := job.Run(ctx)
 		if err == nil && c.KB != nil {
 			err = c.KB.Err()
 		}
 		if err != nil {
 			return nil, err
 		}
-		if parsing.Pipeline.Fingerprint() != nlp.English().Fingerprint() {
-			m.Parser = parsing.Pipeline.Fingerprint()
-		}
-		return m.Encode()
+		m.Sources = sourcesOf(c.parser())
+		return modelfile.Encode(m)
 	})
 	if err != nil {
 		return nil, nil, err
 	}
-	m, err := extract.Decode(data)
-	return &Model{m}, job.Sample, err
+	m, err := decodeModel(data)
+	return m, job.Sample, err
 }
 
-func (c *TrainConfig) run(ctx context.Context, job *train.Job) (_ *extract.Model, err error) {
-	if c.paperLabeller() {
-		o := label.Options{NounPhrases: c.Labeller == label.NounPhrases, TwoHops: c.Hops == 2}
-		if job.Labeller, err = label.New(ctx, c.KB, parallel.Values(job.Sample.Pages), o, c.Threads); err != nil {
-			return nil, err
-		}
+func (c *TrainConfig) setMatcher(ctx context.Context, job *train.Job) error {
+	if !c.paperLabeller() {
+		return nil
 	}
-	return job.Run(ctx)
+	o := label.Options{NounPhrases: c.Labeller == label.NounPhrases, TwoHops: c.Hops == 2}
+	labeller, err := label.New(ctx, c.KB, parallel.Values(job.Sample.Pages), o, c.Threads)
+	job.NewMatcher = paper.Matchers(labeller)
+	return err
 }
 
 func (c *TrainConfig) paperLabeller() bool {
@@ -168,15 +201,16 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 	case c.Hops != 0 && (c.Labeller != label.Gazetteer || c.Hops != 1 && c.Hops != 2):
 		return nil, errors.New("hops are for the gazetteer labeller, and are 1 or 2")
 	}
-	job := &train.Job{KB: c.KB, Sample: &sample.Sample{}, Learner: cmp.Or(c.Classifier, "network"), TextOnly: c.Portable || !hasDocs,
-		Rounds: c.Folds, Seed: c.Seed, Threads: c.Threads, Progress: c.Progress.report}
+	job := &train.Job{KB: c.KB, Sample: &sample.Sample{}, Learner: cmp.Or(c.Classifier, "network"),
+		Profile: pipeline.Profile{Portable: c.Portable || !hasDocs, Paths: c.Classifier == "hypenet"},
+		Rounds:  c.Folds, Seed: c.Seed, Threads: c.Threads, Progress: c.Progress.report}
 	for _, name := range slices.Sorted(maps.Keys(c.Rename)) {
 		if c.Rename[name] == "" {
 			job.Without = append(job.Without, name)
 		}
 	}
 	var err error
-	if job.Trainer, err = train.TrainerFor(job.Learner, c.Loss, c.Vectors); err != nil {
+	if job.Trainer, err = paper.Trainer(job.Learner, c.Loss, c.Vectors); err != nil {
 		return nil, err
 	}
 	for i, path := range slices.Concat(c.Gold, c.WeakGold) {
@@ -190,17 +224,17 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 	return job, nil
 }
 
-// describe writes all that a model depends on, for the key of its checkpoint.
-func (c *TrainConfig) describe(w io.Writer, job *train.Job, parser *nlp.Pipeline) error {
-	_, err := fmt.Fprintln(w, kbFingerprint(c.KB), parser.Fingerprint(), c.Labeller, c.Hops, job.Learner, c.Loss, job.TextOnly, c.Folds, c.Seed, c.Reviews, job.Without)
+// writeInputs writes all that a model depends on, for the key of its checkpoint.
+func (c *TrainConfig) writeInputs(w io.Writer, job *train.Job) error {
+	_, err := fmt.Fprintln(w, kbFingerprint(c.KB), c.parser().Fingerprint(), c.Labeller, c.Hops, job.Learner, c.Loss, job.Profile, c.Folds, c.Seed, c.Reviews, job.Without)
 	if c.Vectors != "" {
 		err = errors.Join(err, checkpoint.CopyFile(w, c.Vectors))
 	}
 	for doc := range job.Sample.Documents() {
-		err = errors.Join(err, describe(w, "", &doc))
+		err = errors.Join(err, writeDocument(w, "", &doc))
 	}
 	for _, g := range job.Gold {
-		err = errors.Join(err, describe(w, fmt.Sprint(g.Facts, g.Checked, g.Weak), &g.Document))
+		err = errors.Join(err, writeDocument(w, fmt.Sprint(g.Facts, g.Checked, g.Weak), &g.Document))
 	}
 	return err
 }

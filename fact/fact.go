@@ -53,9 +53,12 @@ type Fact struct {
 	// OtherForm says that the KB has the fact in reverse, with a narrower class, or with its date at another precision.
 	OtherForm bool `json:"other_form,omitempty"`
 
-	Confidence float64    `json:"confidence"` // The probability that the fact is right.
-	Status     Status     `json:"status"`
-	Evidence   []Evidence `json:"evidence"` // The most telling sentence first.
+	// Confidence is the probability that the evidence states the fact, and that its sides are linked rightly.
+	Confidence float64 `json:"confidence"`
+	// Inferred marks a fact that is likely but not stated. Its Confidence is the probability that it is true.
+	Inferred bool       `json:"inferred,omitempty"`
+	Status   Status     `json:"status"`
+	Evidence []Evidence `json:"evidence"` // The most telling sentence first.
 }
 
 // Evidence is a sentence that states a fact.

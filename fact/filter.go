@@ -10,6 +10,11 @@ type Filter struct {
 	MinConfidence float64
 	Properties    []string // Ids or labels, in any letter case; empty keeps every property.
 	Statuses      []Status // Empty keeps every status.
+
+	// The rest tell an extractor what to make, and do not bear on Keeps.
+
+	Inferred bool // Also make the facts that are likely but not stated.
+	Evidence int  // The most sentences for a fact. Zero gives ten, and a negative number all.
 }
 
 // Keeps reports whether f passes the filter.

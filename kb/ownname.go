@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
@@ -48,8 +49,6 @@ func nameInIRI(id string) (string, bool) {
 
 // withoutQualifier turns the title "Mercury (planet)" into "Mercury".
 func withoutQualifier(title string) string {
-	if open := strings.LastIndex(title, " ("); open > 0 && strings.HasSuffix(title, ")") {
-		return title[:open]
-	}
-	return title
+	name, _ := pagetitle.Cut(title)
+	return name
 }

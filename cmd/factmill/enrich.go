@@ -15,7 +15,7 @@ type enrichCmd struct {
 	documentFlags
 	factsFlags
 	trainingFlags
-	filterFlags
+	wantedFlags
 	SaveModel string `placeholder:"FILE" help:"Also write the model, for 'factmill extract --model'."`
 }
 

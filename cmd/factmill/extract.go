@@ -20,7 +20,7 @@ type parserFlag struct {
 
 // config loads the model and the parser.
 func (f *modelFlags) config(s *session) (c factmill.Config, err error) {
-	c.Threads = s.threads
+	c.Threads, c.Warn = s.threads, func(err error) { s.warn("warning:", err) }
 	if c.Model, err = factmill.LoadModel(f.Model); err == nil {
 		c.Parser, err = pipelineAt(f.Parser)
 	}
@@ -31,7 +31,7 @@ func (f *modelFlags) config(s *session) (c factmill.Config, err error) {
 type extractorFlags struct {
 	kbFlags
 	modelFlags
-	filterFlags
+	wantedFlags
 	Explain bool `help:"Give each piece of evidence its dependency path and strongest features."`
 }
 
@@ -86,7 +86,7 @@ func (c *extractCmd) Run(s *session) error {
 }
 
 // newFacts is the filter of a command that leaves out known facts unless asked.
-func (f *filterFlags) newFacts() fact.Filter {
+func (f *wantedFlags) newFacts() fact.Filter {
 	filter := f.filter()
 	if len(filter.Statuses) == 0 {
 		filter.Statuses = fact.NotKnown()

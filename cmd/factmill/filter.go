@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/factmill/factmill/fact"
@@ -24,4 +25,17 @@ func (c confidence) Validate() error {
 
 func (f *filterFlags) filter() fact.Filter {
 	return fact.Filter{MinConfidence: float64(f.MinConfidence), Properties: f.Property, Statuses: f.Status}
+}
+
+// wantedFlags say which facts a run makes.
+type wantedFlags struct {
+	filterFlags
+	Inferred bool `default:"${inferred=false}" negatable:"" help:"Add the facts that are likely but not stated."`
+	Evidence uint `default:"10" placeholder:"N" help:"Keep this many sentences for a fact; 0 keeps all (default: 10)."`
+}
+
+func (f *wantedFlags) filter() fact.Filter {
+	filter := f.filterFlags.filter()
+	filter.Inferred, filter.Evidence = f.Inferred, cmp.Or(int(f.Evidence), -1)
+	return filter
 }

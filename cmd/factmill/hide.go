@@ -80,11 +80,7 @@ func (c *hideCmd) withPages(s *session, k *kb.KB) (func(kb.Entity) bool, error) 
 		if err != nil {
 			return nil, err
 		}
-		e, ok := k.Lookup(doc.Entity)
-		if doc.Entity == "" {
-			e, ok = k.ByTitle(doc.Title)
-		}
-		if ok {
+		if e := k.OfPage(doc.Entity, doc.Title); e != kb.None {
 			paged[e] = true
 		}
 	}

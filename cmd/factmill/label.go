@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
+	"github.com/factmill/factmill"
+	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/ml/brown"
 	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
@@ -18,6 +21,8 @@ func init() {
 	addCommand("label", "Print distant labels with their sentences and features.", &labelCmd{})
 }
 
+var errNoKB = errors.New("labels come from a knowledge base; name one with --kb")
+
 // supervisionFlags are what label and study share.
 type supervisionFlags struct {
 	documentFlags
@@ -25,7 +30,7 @@ type supervisionFlags struct {
 	Property []string `sep:"none" placeholder:"P" help:"A property's id or label, or 'part' for has part with part of inverted (repeatable)."`
 	Clusters string   `placeholder:"FILE" help:"Brown clusters in the paths format (default: the built-in English ones)."`
 	parserFlag
-	Seed uint64 `default:"1" placeholder:"N" help:"Seed for sampling and training (default: ${default})."`
+	Seed uint64 `default:"${seed=1}" placeholder:"N" help:"Seed for sampling and training (default: ${default})."`
 	Work string `placeholder:"DIR" help:"Keep temporary files and the parses here, so that another run on the same documents need not parse them."`
 }
 
@@ -52,7 +57,7 @@ func (f *supervisionFlags) supervise(s *session, usual func(*kb.KB) []label.Rela
 		return err
 	}
 	if in.k, err = f.open(s); in.k == nil {
-		return cmp.Or(err, errors.New("labels come from a knowledge base; name one with --kb"))
+		return cmp.Or(err, errNoKB)
 	}
 	defer func() { err = errors.Join(err, in.k.Close(), in.pages.Close()) }()
 	if in.relations, err = label.FindRelations(in.k, f.Property); err != nil {
@@ -71,19 +76,20 @@ func (f *supervisionFlags) supervise(s *session, usual func(*kb.KB) []label.Rela
 }
 
 type labelCmd struct {
-	supervisionFlags
+	supervisionFlags `set:"seed=0"`
+	sampleFlag
 	Output    string `short:"o" placeholder:"FILE" help:"Write to this file; .gz and .zst compress it."`
 	Format    string `enum:",text,jsonl,fasttext" default:"" placeholder:"NAME" help:"text, jsonl or fasttext (default: text on a terminal, else jsonl)."`
-	Labeller  string `enum:"gazetteer,noun-phrases" default:"gazetteer" help:"gazetteer (the paper's; default) or noun-phrases (HypeNET's)."`
+	Labeller  string `enum:",linker,gazetteer,noun-phrases" default:"" placeholder:"NAME" help:"linker (what train uses; the default), gazetteer (the paper's) or noun-phrases (HypeNET's)."`
 	Hops      int    `enum:"1,2" default:"1" help:"How far the gazetteer reaches from the page's entity: 1 (default) or 2."`
 	NamesOnly bool   `help:"Match names alone, as the paper does: no pronouns, surnames or \"the film\"."`
-	Examples  uint   `placeholder:"N" help:"Sample at most N examples (default: every positive, and four negatives for each)."`
+	Examples  uint   `placeholder:"N" help:"Print at most N examples (default: all that training would take)."`
 }
 
 func (*labelCmd) Help() string {
 	return `A pair of entities that a sentence mentions is a positive if the KB links them, and else a
 negative. The default is every property at once. In fastText's format, one --property gives the
-labels 1 and 0; several give their ids and "none". Examples come in a random order.
+labels 1 and 0; several give their ids and "none". Pages come in a random order.
 
 Example:
 
@@ -92,6 +98,9 @@ Example:
 }
 
 func (c *labelCmd) Validate() error {
+	if c.Labeller == "" && (c.Hops != 1 || c.NamesOnly || c.Clusters != "" || slices.Contains(c.Property, "part")) {
+		c.Labeller = label.Gazetteer
+	}
 	if c.Labeller != label.Gazetteer && (c.Hops != 1 || c.NamesOnly) {
 		return errors.New("--hops and --names-only apply only to the gazetteer")
 	}
@@ -100,25 +109,58 @@ func (c *labelCmd) Validate() error {
 
 func (c *labelCmd) Run(s *session) error {
 	return output.Write(c.Output, s.stdout, func(w io.Writer) error {
+		if cmp.Or(c.Labeller, "linker") == "linker" {
+			return c.printTrainingLabels(s, w)
+		}
 		return c.supervise(s, label.AllRelations, func(in supervision) error {
 			examples, err := c.draw(s, in)
-			write := c.writer(s, label.Writer{KB: in.k, Relations: in.relations, Features: label.Features{Clusters: in.clusters}})
+			speller := label.Writer{KB: in.k, Relations: in.relations, Features: label.Features{Clusters: in.clusters}}
 			for i := 0; i < len(examples) && err == nil; i++ {
-				err = cmp.Or(s.ctx.Err(), write(w, &examples[i]))
+				err = c.print(s, w, speller.Spell(&examples[i]), len(in.relations) == 1)
 			}
 			return err
 		})
 	})
 }
 
-func (c *labelCmd) writer(s *session, w label.Writer) func(io.Writer, *label.Example) error {
+func (c *labelCmd) print(s *session, w io.Writer, e factmill.Example, binary bool) error {
 	switch {
+	case s.ctx.Err() != nil:
+		return s.ctx.Err()
 	case c.Format == "fasttext":
-		return w.FastText
+		return e.WriteFastText(w, binary)
 	case c.Format == "text", c.Format == "" && c.Output == "" && isTerminal(s.stdout):
-		return w.Text
+		return e.WriteText(w)
 	}
-	return w.JSON
+	return e.WriteJSON(w)
+}
+
+func (c *labelCmd) printTrainingLabels(s *session, w io.Writer) error {
+	flags := trainingFlags{kbFlags: c.kbFlags, parserFlag: c.parserFlag, sampleFlag: c.sampleFlag, workFlag: workFlag{c.Work}, Seed: c.Seed}
+	return flags.with(s, func(config factmill.TrainConfig) error {
+		if config.KB == nil {
+			return errNoKB
+		}
+		if _, err := label.FindRelations(config.KB, c.Property); err != nil {
+			return err
+		}
+		printed, positives := 0, 0
+		for e, err := range factmill.Examples(s.ctx, c.documentsAndRedirects(s, "reading"), config) {
+			if err != nil {
+				return err
+			}
+			e.Keep(fact.Filter{Properties: c.Property})
+			if err := c.print(s, w, e, len(c.Property) == 1); err != nil {
+				return err
+			}
+			printed, positives = printed+1, positives+min(1, len(e.Labels))
+			if printed == int(c.Examples) {
+				break
+			}
+		}
+		s.notef("%s, of which %d are positive.", plural(printed, "example"), positives)
+		return nil
+	})
 }
 
 func (c *labelCmd) draw(s *session, in supervision) ([]label.Example, error) {

@@ -48,7 +48,7 @@ type mapCmd struct {
 	partFlags
 	linesFlag
 	// Unless told what reduce will keep, it must not drop anything.
-	extractorFlags `set:"least=0"`
+	extractorFlags `set:"least=0" set:"inferred=true"`
 }
 
 func (*mapCmd) Help() string { return mapReduceExample }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/factmill/factmill"
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/pipeline/extract"
+	"github.com/factmill/factmill/internal/pipeline/score"
 )
 
 const (
@@ -31,7 +31,7 @@ type tally struct {
 
 type propertyCounts struct {
 	all int
-	at  [len(extract.Thresholds)]int
+	at  [len(score.Thresholds)]int
 }
 
 func newTally(filter fact.Filter) *tally {
@@ -70,7 +70,7 @@ func (t *tally) factsOf(facts factStream) factStream {
 		t.facts++
 		t.byStatus[f.Status]++
 		counts.all++
-		for i, threshold := range extract.Thresholds {
+		for i, threshold := range score.Thresholds {
 			if f.Confidence >= threshold {
 				counts.at[i]++
 			}
@@ -79,10 +79,12 @@ func (t *tally) factsOf(facts factStream) factStream {
 }
 
 func plural(n int, noun string) string {
-	if n != 1 {
+	if stem, ok := strings.CutSuffix(noun, "ty"); n != 1 && ok {
+		noun = stem + "ties"
+	} else if n != 1 {
 		noun += "s"
 	}
-	return fmt.Sprintf("%d %s", n, strings.Replace(noun, "tys", "ties", 1))
+	return fmt.Sprintf("%d %s", n, noun)
 }
 
 func printTraining(s *session, model *factmill.Model) {
@@ -115,7 +117,7 @@ func (t *tally) print(s *session, model *factmill.Model, agreement bool) {
 	properties := slices.DeleteFunc(model.Properties(), func(p factmill.Property) bool { return t.byProperty[p.ID] == nil })
 	slices.SortStableFunc(properties, func(a, b factmill.Property) int { return cmp.Compare(t.byProperty[b.ID].all, t.byProperty[a.ID].all) })
 	table := "\nPROPERTY\tFACTS"
-	for _, threshold := range extract.Thresholds {
+	for _, threshold := range score.Thresholds {
 		table += fmt.Sprintf("\tAT %.1f", threshold)
 	}
 	for i := range min(len(properties), summaryRows) {
@@ -136,12 +138,13 @@ func (t *tally) row(name string, properties []factmill.Property, agreement bool)
 		all += t.byProperty[p.ID].all
 	}
 	row := fmt.Sprintf("\n%s\t%d", name, all)
-	for i := range extract.Thresholds {
+	for i := range score.Thresholds {
 		var facts, judged, right int
 		for _, p := range properties {
 			facts, judged, right = facts+t.byProperty[p.ID].at[i], judged+p.Agreement[i].Judged, right+p.Agreement[i].Right
 		}
-		switch row += fmt.Sprintf("\t%d", facts); {
+		row += fmt.Sprintf("\t%d", facts)
+		switch {
 		case !agreement || facts == 0:
 		case judged < minJudged:
 			row += " (?)"

@@ -12,6 +12,7 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang/date"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -123,7 +124,7 @@ func (j *hiddenJudge) spellsObject(f *fact.Fact) bool {
 	if !ok || !j.hasNames {
 		return false
 	}
-	title, _, _ := strings.Cut(j.names.Title(object), " (")
+	title, _ := pagetitle.Cut(j.names.Title(object))
 	names := slices.AppendSeq([]string{j.names.Label(object), title}, j.names.Aliases(object))
 	return slices.ContainsFunc(f.Evidence, func(e fact.Evidence) bool {
 		sentence := []rune(e.Sentence)

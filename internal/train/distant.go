@@ -6,12 +6,10 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/paper/label"
-	"github.com/factmill/factmill/internal/pipeline/extract"
-	"github.com/factmill/factmill/internal/pipeline/feature"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/pair"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -23,7 +21,7 @@ const (
 	topicAbsence, otherAbsence = 0.04, 0.15
 	// sureSubject is the least probability of a subject's link for its statements to serve as labels.
 	sureSubject = 0.7
-	// textShare is how often a linked pair is also shown by its text alone, to teach the view that unlinked ones get.
+	// textShare is how often a linked pair is also shown by its text alone, to teach the mode that unlinked ones get.
 	textShare = 0.2
 	// sentenceShare is how often it is shown by its sentences alone, to teach what they state.
 	// An absent fact then counts for more, since a sentence that states nothing mostly goes with no value at all.
@@ -45,7 +43,8 @@ type shares struct{ positive, negative float64 }
 type labeller struct {
 	describer
 	shares
-	matcher   *label.Matcher // Of the job's Labeller, if it has one.
+	matcher   Matcher      // May be nil.
+	speller   *pair.Writer // Nil unless the round spells.
 	random    rand.PCG
 	subject   kb.Entity
 	known     []int32 // The properties for which the subject has a value.
@@ -54,11 +53,26 @@ type labeller struct {
 	relations []kb.Property
 }
 
+func (r *round) newLabeller(s shares) *labeller {
+	l := &labeller{describer: r.newDescriber(), shares: s}
+	l.writer.Wide = false // A KB agrees with too many pairs that no sentence relates.
+	if r.NewMatcher != nil {
+		l.matcher = r.NewMatcher()
+	}
+	if r.spells {
+		l.speller = pair.NewWriter(r.linker)
+	}
+	return l
+}
+
 func (l *labeller) label(page *sample.Page, parse *nlp.Doc, b *batch) {
 	p := l.reader.Read(&page.Document, parse)
 	b.words += len(p.Words)
 	l.random.Seed(l.Seed, page.Hash)
 	l.subject = kb.None
+	if l.speller != nil {
+		l.speller.Start(p)
+	}
 	held := false
 	pairs := l.writer.Pairs(p, func(r int32) bool {
 		c := p.Best(r)
@@ -70,7 +84,7 @@ func (l *labeller) label(page *sample.Page, parse *nlp.Doc, b *batch) {
 		b.held = append(b.held, page)
 	}
 	if l.matcher != nil {
-		l.labelMatches(p, l.matcher.Match(&page.Document, parse), b)
+		l.labelMatches(p, l.matcher(&page.Document, parse), b)
 		return
 	}
 	for i := range pairs {
@@ -112,15 +126,15 @@ func (l *labeller) sampled(labels []int32, interest, share float64, b *batch) (w
 	return max(1, positive/negative), luck < min(negative, positive)
 }
 
-func (l *labeller) labelPair(p *link.Page, pair *feature.Pair, subject *link.Candidate, b *batch) {
+func (l *labeller) labelPair(p *link.Page, x *pair.Pair, subject *link.Candidate, b *batch) {
 	share, absence := 1.0, topicAbsence
-	if pair.Subject != p.Topic {
+	if x.Subject != p.Topic {
 		share, absence = otherShare/math.Sqrt(1+float64(subject.In)/hubLinks), otherAbsence
 	}
 	var text classify.Example
 	describe := func(labels, known []int32, weight float64) classify.Example {
 		if text.Supports == nil { // Most pairs are never kept, and need no features.
-			text = l.example(pair)
+			text = l.example(x)
 		}
 		e := text
 		e.Labels, e.Known, e.Doubt = labels, known, float32(max(0, 1-absence*weight))
@@ -128,21 +142,27 @@ func (l *labeller) labelPair(p *link.Page, pair *feature.Pair, subject *link.Can
 	}
 	add := func(c *link.Candidate, labels, known []int32, weight float64) {
 		e := describe(labels, known, weight)
-		e.Object = l.writer.WithEntity(e.Object, pair, subject, c)
+		if c != nil {
+			e.Object = l.writer.WithEntity(e.Object, x, subject, c)
+		}
 		l.kept.add(b, e)
+		if l.speller != nil {
+			b.spelled = append(b.spelled, l.spell(p, x, subject, c, labels))
+		}
 	}
-	l.anyLabels = l.appendDateLabels(l.anyLabels[:0], &p.Referents[pair.Object])
-	candidates := p.Candidates(pair.Object)
+	l.anyLabels = l.appendDateLabels(l.anyLabels[:0], &p.Referents[x.Object])
+	candidates := p.Candidates(x.Object)
 	for i := range candidates {
 		c := &candidates[i]
 		if l.view.Blank(c.Entity) {
 			return // The fold has hidden the answer.
 		}
-		if !extract.Considers(p, pair, subject, c) {
+		if !x.Considers(p, subject, c) {
 			continue
 		}
 		l.labels = l.appendLabels(l.labels[:0], c.Entity)
-		if l.anyLabels = append(l.anyLabels, l.labels...); l.TextOnly {
+		l.anyLabels = append(l.anyLabels, l.labels...)
+		if l.Profile.Portable {
 			continue
 		}
 		if verdicts := l.reviews[[2]kb.Entity{l.subject, c.Entity}]; verdicts != nil {
@@ -157,19 +177,19 @@ func (l *labeller) labelPair(p *link.Page, pair *feature.Pair, subject *link.Can
 	slices.Sort(l.anyLabels)
 	l.anyLabels = slices.Compact(l.anyLabels)
 	b.pairs, b.positives = b.pairs+1, b.positives+min(1, len(l.anyLabels))
-	if !l.TextOnly {
+	if !l.Profile.Portable {
 		if weight, ok := l.sampled(l.anyLabels, 1, share*sentenceShare, b); ok {
 			l.kept.add(b, l.writer.SentenceOnly(describe(l.anyLabels, l.known, weight*sentenceAbsence)))
 		}
-		if p.Form(pair.Object) >= mention.Term {
+		if p.Form(x.Object).IsTerm() {
 			return
 		}
-		if p.Referents[pair.Object].Type != mention.Date {
+		if p.Referents[x.Object].Type != mention.Date {
 			share *= textShare
 		}
 	}
 	if weight, ok := l.sampled(l.anyLabels, 1, share, b); ok {
-		l.kept.add(b, describe(l.anyLabels, l.known, weight))
+		add(nil, l.anyLabels, l.known, weight)
 	}
 }
 

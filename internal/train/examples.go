@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/pipeline/extract"
-	"github.com/factmill/factmill/internal/pipeline/feature"
 	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/pair"
+	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/nlp"
 )
@@ -20,7 +20,7 @@ const (
 	// A small corpus keeps fewer negatives: more would cost time, and teach that the facts which the KB lacks are false.
 	minNegatives, negativesEachPositive, negativesEachPage = 15_000, 6, 3
 	// Without an entity's features there is less to learn, and people's labels must not drown.
-	textOnlyShare = 0.3
+	portableShare = 0.3
 )
 
 const (
@@ -32,6 +32,7 @@ const (
 // batch is the examples of some pages.
 type batch struct {
 	examples []classify.Example
+	spelled  []Example
 	held     []*sample.Page
 	// What there was before sampling.
 	words, pairs, positives int
@@ -82,57 +83,58 @@ func (a *arena) add(b *batch, e classify.Example) {
 type describer struct {
 	*round
 	reader *link.Reader
-	writer *feature.Writer
+	writer *pair.Writer
 	kept   arena
 }
 
 func (r *round) newDescriber() describer {
-	d := describer{round: r, reader: r.linker.NewReader(), writer: feature.NewWriter(r.linker)}
-	d.writer.Paths = r.Learner == "hypenet"
-	d.writer.Undated = !r.labels.dated
-	return d
+	return describer{round: r, reader: r.linker.NewReader(), writer: pair.NewWriter(r.linker)}
 }
 
-func (d *describer) example(pair *feature.Pair) classify.Example {
-	return d.writer.Example(&feature.Pair{Subject: pair.Subject, Object: pair.Object, Supports: pair.Supports[:min(len(pair.Supports), trainingSupports)]})
+func (d *describer) example(x *pair.Pair) classify.Example {
+	return d.writer.Example(&pair.Pair{Subject: x.Subject, Object: x.Object, Supports: x.Supports[:min(len(x.Supports), trainingSupports)]})
 }
 
-// examples labels the pages that the fold does not hide. A pilot on the first few finds what share fits the budgets.
-func (r *round) examples(ctx context.Context) ([]classify.Example, error) {
-	var all batch
-	if pages := r.Sample.Pages; r.KB != nil && len(pages) > 0 {
-		label := func(pages []*sample.Page, s shares) iter.Seq2[*batch, error] {
-			return visit(ctx, r.Job, "labelling", pages, func() func(*sample.Page, *nlp.Doc, *batch) {
-				l := &labeller{describer: r.newDescriber(), shares: s}
-				if r.Labeller != nil {
-					l.matcher = r.Labeller.NewMatcher()
-				}
-				return l.label
-			})
+// distant labels the pages that the fold does not hide. A pilot on the first few finds what share fits the budgets.
+func (r *round) distant(ctx context.Context) iter.Seq2[*batch, error] {
+	label := func(pages []*sample.Page, s shares) iter.Seq2[*batch, error] {
+		return visit(ctx, r.Job, "labelling", pages, func() func(*sample.Page, *nlp.Doc, *batch) { return r.newLabeller(s).label })
+	}
+	return func(yield func(*batch, error) bool) {
+		pages := r.Sample.Pages
+		if r.KB == nil || len(pages) == 0 {
+			return
 		}
 		var pilot batch
 		n := min(len(pages), pilotPages)
 		if err := pilot.gather(label(pages[:n], shares{})); err != nil {
-			return nil, err
+			yield(nil, err)
+			return
 		}
 		scale, budget := float64(len(pages))/float64(n), 1.0
-		if r.TextOnly {
-			budget = textOnlyShare
+		if r.Profile.Portable {
+			budget = portableShare
 		}
 		positives, negatives := 1+scale*pilot.shares.positive, 1+scale*pilot.shares.negative
 		wanted := min(budget*maxNegatives, max(negativesEachPositive*positives, minNegatives, negativesEachPage*float64(len(pages))))
-		all.examples = make([]classify.Example, 0, int(1.1*(min(budget*maxPositives, positives)+min(wanted, negatives))))
-		if err := all.gather(label(pages, shares{budget * maxPositives / positives, wanted / negatives})); err != nil {
-			return nil, err
+		// The first batch is empty, with room for all the others.
+		if yield(&batch{examples: make([]classify.Example, 0, int(1.1*(min(budget*maxPositives, positives)+min(wanted, negatives))))}, nil) {
+			label(pages, shares{budget * maxPositives / positives, wanted / negatives})(yield)
 		}
 	}
+}
+
+// examples returns the round's distant labels, and then people's.
+func (r *round) examples(ctx context.Context) ([]classify.Example, error) {
+	var all batch
+	if err := all.gather(r.distant(ctx)); err != nil {
+		return nil, err
+	}
 	err := all.gather(visit(ctx, r.Job, "reading labels", r.Gold, func() func(*Labelled, *nlp.Doc, *batch) {
-		d := r.newDescriber()
-		d.writer.Wide = r.wide
-		return d.labelGold
+		return new(r.newDescriber()).labelGold
 	}))
 	r.heldPages = all.held
-	r.model.Report = extract.Report{Pages: len(r.Sample.Pages) + len(r.Gold), Words: all.words, Pairs: all.pairs, Labels: all.positives}
+	r.model.Report = score.Report{Pages: len(r.Sample.Pages) + len(r.Gold), Words: all.words, Pairs: all.pairs, Labels: all.positives}
 	return all.examples, err
 }
 
@@ -141,6 +143,9 @@ func (b *batch) gather(batches iter.Seq2[*batch, error]) error {
 	for add, err := range batches {
 		if err != nil {
 			return err
+		}
+		if b.examples == nil {
+			b.examples, add.examples = add.examples, nil
 		}
 		b.examples, b.held = append(b.examples, add.examples...), append(b.held, add.held...)
 		b.words, b.pairs, b.positives = b.words+add.words, b.pairs+add.pairs, b.positives+add.positives

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/factmill/factmill/internal/pipeline/feature"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/pair"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/nlp"
 )
@@ -110,7 +110,7 @@ func referentsAt(p *link.Page, spans []nlp.Span) []int32 {
 	return referents
 }
 
-// labelGold makes examples of a labelled text, in each view that the model has.
+// labelGold makes examples of a labelled text, in each mode that the model has.
 func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 	if d.fold.Has(g.Hash) && g.judges() {
 		return
@@ -118,14 +118,14 @@ func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 	p := d.reader.Read(&g.Document, parse)
 	b.words += len(p.Words)
 	verdicts := g.verdicts(p)
-	pairs := d.writer.Pairs(p, func(int32) bool { return true })
+	pairs := d.writer.Pairs(p, nil)
 	for i := range pairs {
-		pair := &pairs[i]
-		v, labelled := verdicts[[2]int32{pair.Subject, pair.Object}]
-		if !labelled && !g.covers(p, pair) {
+		x := &pairs[i]
+		v, labelled := verdicts[[2]int32{x.Subject, x.Object}]
+		if !labelled && !g.covers(p, x) {
 			continue
 		}
-		e := d.example(pair)
+		e := d.example(x)
 		e.Labels, e.Known, e.Doubt = v.right, g.checked, uncheckedDoubt
 		switch {
 		case g.Weak:
@@ -137,12 +137,13 @@ func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 		}
 		b.pairs++
 		b.positives += min(1, len(v.right))
-		if d.kept.add(b, e); d.TextOnly {
+		d.kept.add(b, e)
+		if d.Profile.Portable {
 			continue
 		}
 		d.kept.add(b, d.writer.SentenceOnly(e))
-		if c := p.Best(pair.Object); c != nil {
-			e.Object = d.writer.WithEntity(e.Object, pair, p.Best(pair.Subject), c)
+		if c := p.Best(x.Object); c != nil {
+			e.Object = d.writer.WithEntity(e.Object, x, p.Best(x.Subject), c)
 			d.kept.add(b, e)
 		}
 	}
@@ -152,6 +153,6 @@ func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 func (g *Labelled) judges() bool { return len(g.checked) > 0 && !g.Weak }
 
 // covers reports whether the labellers would have labelled a pair if it held. They do not label terms.
-func (g *Labelled) covers(p *link.Page, pair *feature.Pair) bool {
-	return len(g.checked) > 0 && p.Form(pair.Object) < mention.Term
+func (g *Labelled) covers(p *link.Page, x *pair.Pair) bool {
+	return len(g.checked) > 0 && !p.Form(x.Object).IsTerm()
 }

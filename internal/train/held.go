@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/pipeline/extract"
-	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/train/sample"
+	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -19,62 +19,56 @@ const unjudgedEvery = 4
 
 // heldRow is a finding about something that training did not see.
 type heldRow struct {
-	fact     factKey
-	sentence uint64
-	features []float32
-	judged   bool // The KB has some value for the subject and property, or people checked the property.
-	right    bool
-	stated   float32
-	stray    bool
+	fact    factKey
+	inputs  score.Inputs
+	vote    score.Vote // Of its best sentence.
+	allowed bool       // The KB's constraints let it be a fact.
+	judged  bool       // The KB has some value for the subject and property, or people checked the property.
+	right   bool
 }
 
 type factKey struct {
 	subject, object uint64
 	label           int32 // The Job's.
-	view            extract.View
-}
-
-type heldRows struct {
-	rows     []heldRow
-	features []float32
 }
 
 // judge finds facts with a round's model on one thread, and says which are right.
 type judge struct {
-	*round
-	finder *extract.Finder
-	row    []float32
+	round  *round
+	engine *score.Engine
+	reader *link.Reader
+	scorer *score.Scorer
 }
 
 // appendHeld appends the findings about the round's hidden subjects and hidden gold texts.
 func (r *round) appendHeld(ctx context.Context, rows []heldRow) ([]heldRow, error) {
-	engine := extract.NewEngine(r.model, r.view)
+	engine := score.NewEngine(r.model, r.view)
 	newJudge := func() *judge {
-		j := &judge{round: r, finder: engine.NewFinder()}
-		j.finder.BothViews = true
+		j := &judge{r, engine, engine.Linker.NewReader(), engine.NewScorer()}
+		j.scorer.BothModes = true
 		return j
 	}
 	gold := slices.DeleteFunc(slices.Clone(r.Gold), func(g *Labelled) bool { return !g.judges() || !r.fold.Has(g.Hash) })
-	for _, stream := range []func(func(*heldRows, error) bool){
-		visit(ctx, r.Job, "testing on hidden facts", r.heldPages, func() func(*sample.Page, *nlp.Doc, *heldRows) { return newJudge().byKB }),
-		visit(ctx, r.Job, "testing on hidden labels", gold, func() func(*Labelled, *nlp.Doc, *heldRows) { return newJudge().byPeople }),
+	for _, stream := range []iter.Seq2[*[]heldRow, error]{
+		visit(ctx, r.Job, "testing on hidden facts", r.heldPages, func() func(*sample.Page, *nlp.Doc, *[]heldRow) { return newJudge().byKB }),
+		visit(ctx, r.Job, "testing on hidden labels", gold, func() func(*Labelled, *nlp.Doc, *[]heldRow) { return newJudge().byPeople }),
 	} {
 		for batch, err := range stream {
 			if err != nil {
 				return nil, err
 			}
-			rows = append(rows, batch.rows...)
+			rows = append(rows, *batch...)
 		}
 	}
 	return rows, nil
 }
 
-// find yields each finding of the page just read, with its index for the finder.
-func (j *judge) find(keep func(subject int32) bool) iter.Seq2[int, *extract.Finding] {
-	return func(yield func(int, *extract.Finding) bool) {
-		for findings := range j.finder.Find(keep) {
+// findings yields each finding of a page whose subject passes keep.
+func (j *judge) findings(p *link.Page, keep func(subject int32) bool) iter.Seq[*score.Finding] {
+	return func(yield func(*score.Finding) bool) {
+		for findings := range j.scorer.Findings(p, keep) {
 			for i := range findings {
-				if !yield(i, &findings[i]) {
+				if !yield(&findings[i]) {
 					return
 				}
 			}
@@ -82,20 +76,22 @@ func (j *judge) find(keep func(subject int32) bool) iter.Seq2[int, *extract.Find
 	}
 }
 
-func (j *judge) add(out *heldRows, p *link.Page, x *extract.Finding, i int, row heldRow) {
-	j.row = j.finder.AppendFeatures(j.row[:0], i)
-	row.fact.label, row.fact.view, row.stray = j.jobLabels[x.Label], x.View, j.finder.Stray(x)
-	row.stated = j.finder.Stated(x)
-	row.sentence, row.features = p.SentenceKey(&p.Mentions[x.Pair.Supports[x.Support].Object]), keep(&out.features, j.row)
-	out.rows = append(out.rows, row)
+func (j *judge) add(out *[]heldRow, x *score.Finding, row heldRow) {
+	claim, allowed := j.scorer.Claim(x)
+	row.fact.label, row.inputs, row.allowed, row.vote = j.round.jobLabels[x.Label], x.Inputs, allowed, j.scorer.Vote(&claim, x.Support)
+	*out = append(*out, row)
 }
 
-func (j *judge) byKB(page *sample.Page, parse *nlp.Doc, out *heldRows) {
-	p := j.finder.Read(&page.Document, parse)
-	for i, x := range j.find(func(r int32) bool { c := p.Best(r); return c != nil && j.view.Holds(c.Entity) }) {
-		property, ok := j.finder.KBProperty(x.Label)
-		// Where people have checked a property, they are the better judges of what the text view finds.
-		if !ok || !j.view.HidesSlot(x.Subject.Entity, property) || x.View == extract.TextView && j.labels.checked[j.jobLabels[x.Label]] {
+func (j *judge) byKB(page *sample.Page, parse *nlp.Doc, out *[]heldRow) {
+	p, view, k := j.reader.Read(&page.Document, parse), j.round.view, j.round.KB
+	hidden := func(r int32) bool {
+		c := p.Best(r)
+		return c != nil && view.Holds(c.Entity)
+	}
+	for x := range j.findings(p, hidden) {
+		bound := &j.engine.Properties[x.Label]
+		// Where people have checked a property, they are the better judges of what is found by text alone.
+		if !bound.InKB || !view.HidesSlot(x.Subject.Entity, bound.Property) || x.Mode == score.ByText && j.round.labels.checked[j.round.jobLabels[x.Label]] {
 			continue
 		}
 		row := heldRow{fact: factKey{subject: uint64(x.Subject.Entity), object: p.Referents[x.Pair.Object].Key}}
@@ -104,30 +100,30 @@ func (j *judge) byKB(page *sample.Page, parse *nlp.Doc, out *heldRows) {
 			row.fact.object, objects = uint64(x.Object.Entity), []link.Candidate{*x.Object}
 		}
 		if target := &p.Referents[x.Pair.Object]; target.Type == mention.Date {
-			for _, st := range j.KB.Dates(x.Subject.Entity) {
-				row.judged = row.judged || st.Property == property
-				row.right = row.right || st.Property == property && agrees(st, target.Date)
+			for _, st := range k.Dates(x.Subject.Entity) {
+				row.judged = row.judged || st.Property == bound.Property
+				row.right = row.right || st.Property == bound.Property && agrees(st, target.Date)
 			}
 		} else if len(objects) > 0 {
-			row.judged = len(fold.Slot(j.KB.Out(x.Subject.Entity), property)) > 0
-			row.right = slices.ContainsFunc(objects, func(c link.Candidate) bool { return j.KB.Has(x.Subject.Entity, property, c.Entity) })
+			row.judged = len(kb.WithProperty(k.Out(x.Subject.Entity), bound.Property)) > 0
+			row.right = slices.ContainsFunc(objects, func(c link.Candidate) bool { return k.Has(x.Subject.Entity, bound.Property, c.Entity) })
 		} else {
 			continue
 		}
 		if row.judged || classify.Join(uint32(row.fact.subject), uint32(row.fact.object))%unjudgedEvery == 0 {
-			j.add(out, p, x, i, row)
+			j.add(out, x, row)
 		}
 	}
 }
 
-func (j *judge) byPeople(g *Labelled, parse *nlp.Doc, out *heldRows) {
-	p := j.finder.Read(&g.Document, parse)
+func (j *judge) byPeople(g *Labelled, parse *nlp.Doc, out *[]heldRow) {
+	p := j.reader.Read(&g.Document, parse)
 	verdicts := g.verdicts(p)
-	for i, x := range j.find(func(int32) bool { return true }) {
-		label := j.jobLabels[x.Label]
-		if x.View == extract.TextView && slices.Contains(g.checked, label) && g.covers(p, x.Pair) {
+	for x := range j.findings(p, nil) {
+		label := j.round.jobLabels[x.Label]
+		if x.Mode == score.ByText && slices.Contains(g.checked, label) && g.covers(p, x.Pair) {
 			right := slices.Contains(verdicts[[2]int32{x.Pair.Subject, x.Pair.Object}].right, label)
-			j.add(out, p, x, i, heldRow{fact: factKey{subject: g.Hash, object: uint64(x.Pair.Subject)<<32 | uint64(x.Pair.Object)}, judged: true, right: right})
+			j.add(out, x, heldRow{fact: factKey{subject: g.Hash, object: uint64(x.Pair.Subject)<<32 | uint64(x.Pair.Object)}, judged: true, right: right})
 		}
 	}
 }

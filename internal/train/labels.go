@@ -7,8 +7,8 @@ import (
 
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/ml/network"
-	"github.com/factmill/factmill/internal/pipeline/extract"
-	"github.com/factmill/factmill/internal/pipeline/feature"
+	"github.com/factmill/factmill/internal/pipeline/pair"
+	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -20,23 +20,23 @@ const (
 
 // labelSet numbers every property that could be learned: the KB's under their own numbers, then those of the gold files.
 type labelSet struct {
-	properties []extract.Property
+	properties []score.Property
 	byName     map[string]int32
 	inverse    []int32 // Of each KB property, or -1.
-	dated      bool    // Some label may have a date as its object.
 	checked    []bool  // People labelled every instance of it in some text.
 }
 
 func (j *Job) prepareLabels() {
 	s := &j.labels
-	*s = labelSet{byName: map[string]int32{}, dated: len(j.Gold) > 0}
+	*s = labelSet{byName: map[string]int32{}}
+	j.Profile.Dates = len(j.Gold) > 0
 	for p := 0; j.KB != nil && p < j.KB.Properties(); p++ {
 		schema, inverse := j.KB.Schema(kb.Property(p)), int32(-1)
 		if schema.HasInverse {
 			inverse = int32(schema.Inverse)
 		}
-		s.inverse, s.dated = append(s.inverse, inverse), s.dated || schema.Dated
-		s.properties = append(s.properties, extract.Property{ID: strings.Clone(j.KB.PropertyID(kb.Property(p))), Label: strings.Clone(j.KB.PropertyLabel(kb.Property(p)))})
+		s.inverse, j.Profile.Dates = append(s.inverse, inverse), j.Profile.Dates || schema.Dated
+		s.properties = append(s.properties, score.Property{ID: strings.Clone(j.KB.PropertyID(kb.Property(p))), Label: strings.Clone(j.KB.PropertyLabel(kb.Property(p)))})
 	}
 	for _, g := range j.Gold {
 		g.number(func(name string) int32 { return s.number(j.KB, name) })
@@ -47,7 +47,7 @@ func (j *Job) prepareLabels() {
 			s.checked[label] = s.checked[label] || !g.Weak
 		}
 	}
-	j.wide = spansSentences(j.Gold)
+	j.Profile.Wide = spansSentences(j.Gold)
 }
 
 func (s *labelSet) find(k *kb.KB, name string) (int32, bool) {
@@ -62,7 +62,7 @@ func (s *labelSet) find(k *kb.KB, name string) (int32, bool) {
 func (s *labelSet) number(k *kb.KB, name string) int32 {
 	label, ok := s.find(k, name)
 	if !ok {
-		p := extract.Property{ID: name, Label: name}
+		p := score.Property{ID: name, Label: name}
 		if k != nil { // A table of names can name a property that no statement uses.
 			e, _ := k.Lookup(name)
 			p.Label = strings.Clone(cmp.Or(k.Label(e), name))
@@ -80,7 +80,7 @@ func (r *round) chooseLabels(examples []classify.Example) {
 		for _, label := range examples[i].Labels {
 			counts[label]++
 			total++
-			if examples[i].Y == feature.AnyDate {
+			if examples[i].Y == pair.AnyDate {
 				dated[label]++
 			}
 		}
@@ -92,13 +92,15 @@ func (r *round) chooseLabels(examples []classify.Example) {
 	}
 	numbers := make([]int32, len(counts))
 	for label, n := range counts {
-		if numbers[label] = -1; n >= max(minExamples, total/rarestShare) || n >= minExamples && r.labels.checked[label] {
+		numbers[label] = -1
+		if n >= max(minExamples, total/rarestShare) || n >= minExamples && r.labels.checked[label] {
 			p := r.labels.properties[label]
 			p.Examples, p.Dated = n, 2*dated[label] > n
 			numbers[label] = int32(len(r.model.Properties))
 			r.model.Properties, r.jobLabels = append(r.model.Properties, p), append(r.jobLabels, int32(label))
 		}
 	}
+	r.model.Profile.Dates = slices.ContainsFunc(r.model.Properties, func(p score.Property) bool { return p.Dated })
 	renumber := func(labels []int32) []int32 {
 		for i, label := range labels {
 			labels[i] = numbers[label]
@@ -109,7 +111,8 @@ func (r *round) chooseLabels(examples []classify.Example) {
 	renumbered := map[*int32][]int32{}
 	for i := range examples {
 		e := &examples[i]
-		if e.Labels = renumber(e.Labels); len(e.Known) > 0 {
+		e.Labels = renumber(e.Labels)
+		if len(e.Known) > 0 {
 			known, ok := renumbered[&e.Known[0]]
 			if !ok {
 				known = renumber(e.Known)
@@ -135,7 +138,7 @@ func (j *Job) networkFor(all []classify.Example) network.Options {
 	case len(j.Gold) > len(j.Sample.Pages)/10: // People's labels are dear, and worth more time.
 		o.Epochs = min(max(6_000_000/examples, 2), 8)
 	}
-	if j.TextOnly { // Its labels are few for its features, and the built-in model must fit in 15 MB.
+	if j.Profile.Portable { // Its labels are few for its features, and the built-in model must fit in 15 MB.
 		o.MaxFeatures, o.Dropout = 190_000, 0.5
 	}
 	return o

@@ -3,20 +3,22 @@ package train
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/factmill/factmill/internal/ml/boost"
-	"github.com/factmill/factmill/internal/pipeline/extract"
 	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/merge"
+	"github.com/factmill/factmill/internal/pipeline/score"
 )
 
 const (
 	// unjudgedWeight is how much a finding counts as wrong when the KB has no value at all for its subject and
 	// property. With none, the ranker could not tell that films have no place of birth.
 	unjudgedWeight = 0.07
-	// strayWeight is the same for other subjects and for unlinked objects, where such findings are far more often wrong.
-	strayWeight = 0.3
-	maxTrees    = 220
+	// peripheralWeight is the same for other subjects and for unlinked objects, where such findings are far more often wrong.
+	peripheralWeight = 0.3
+	maxTrees         = 220
 )
 
 const (
@@ -29,35 +31,36 @@ const (
 	scoredTogether = 256
 )
 
-// fitRankers trains each view's ranker, and notes how well its facts agree with what was hidden.
-func (j *Job) fitRankers(ctx context.Context, m *extract.Model, held []heldRow) error {
-	properties := map[int32]*extract.Property{}
+// fitRankers trains each mode's ranker, and notes how well its facts agree with what was hidden.
+func (j *Job) fitRankers(ctx context.Context, m *score.Model, held []heldRow) error {
+	properties := map[int32]*score.Property{}
 	for i := range m.Properties {
 		properties[j.labels.number(j.KB, m.Properties[i].ID)] = &m.Properties[i]
 	}
-	for view := range extract.View(len(m.Rankers)) {
-		j.Progress("calibrating", "rankers", int64(view), int64(len(m.Rankers)))
-		var rows []heldRow
+	for mode := range score.Modes {
+		j.Progress("calibrating", "rankers", int64(mode), int64(score.Modes))
+		var rows []*heldRow
 		judged := 0
-		for _, row := range held {
-			if row.fact.view == view && properties[row.fact.label] != nil {
-				if rows = append(rows, row); row.judged {
-					judged++
-				}
+		for i := range held {
+			if row := &held[i]; row.vote.Mode == mode && properties[row.fact.label] != nil {
+				rows, judged = append(rows, row), judged+int(boost.Flag(row.judged))
 			}
 		}
-		if m.Rankers[view].Doubt = min(max(2/float32(judged+1), 0.002), 0.1); judged < minJudged {
+		ranker := &m.Rankers[mode]
+		ranker.Doubt = min(max(2/float32(judged+1), 0.002), 0.1)
+		if judged < minJudged {
 			continue
 		}
-		j.fitOffsets(rows, view, properties)
-		facts, err := j.fitRanker(ctx, &m.Rankers[view], rows)
-		if err != nil {
+		j.fitOffsets(rows, mode, properties)
+		if err := j.fitTrees(ctx, ranker, rows); err != nil {
 			return err
 		}
-		for _, f := range facts {
-			// The report is of the view that most of a property's facts come from.
-			if p := properties[f.fact.label]; f.judged && (view == extract.EntityView || m.TextOnly || p.Dated) {
-				noteAgreement(p, float64(extract.Temper(m.Rankers[view].Probability(f.evidence, f.stray, 1), f.stated)), f.right)
+		facts := heldFacts(m, rows)
+		calibrate(ranker, facts)
+		for row, group := range facts {
+			// The report is of the mode that most of a property's facts come from.
+			if p := properties[row.fact.label]; row.judged && (mode == score.ByEntity || m.Profile.Portable || p.Dated) {
+				noteAgreement(p, group.Verdict(false).Confidence, row.right)
 				m.Report.Calibrated = true
 			}
 		}
@@ -65,137 +68,125 @@ func (j *Job) fitRankers(ctx context.Context, m *extract.Model, held []heldRow) 
 	return nil
 }
 
-func noteAgreement(p *extract.Property, confidence float64, right bool) {
-	for i, threshold := range extract.Thresholds {
+func noteAgreement(p *score.Property, confidence float64, right bool) {
+	for i, threshold := range score.Thresholds {
 		if confidence >= threshold {
-			if p.Agreement[i].Judged++; right {
-				p.Agreement[i].Right++
-			}
+			p.Agreement[i].Judged++
+			p.Agreement[i].Right += int(boost.Flag(right))
 		}
 	}
 }
 
-func (r *heldRow) weight() float32 {
-	if r.judged {
+func weight(judged, peripheral bool) float32 {
+	if judged {
 		return 1
 	}
-	if r.stray {
-		return strayWeight * unjudgedEvery
+	if peripheral {
+		return peripheralWeight * unjudgedEvery
 	}
 	return unjudgedWeight * unjudgedEvery
 }
 
-// fitOffsets shifts each property's log-odds to fit its rows, and puts the shift into their features.
-func (j *Job) fitOffsets(rows []heldRow, view extract.View, properties map[int32]*extract.Property) {
+// fitOffsets shifts each property's log-odds to fit its rows, and puts the shift into their inputs.
+func (j *Job) fitOffsets(rows []*heldRow, mode score.Mode, properties map[int32]*score.Property) {
 	byLabel := map[int32][]trial{}
 	for label, p := range properties {
-		if byLabel[label] = nil; len(j.Gold) > 0 && j.TextOnly && !j.labels.checked[label] && slices.Contains(j.labels.checked, true) {
-			p.Offsets[view] = uncheckedOffset
+		byLabel[label] = nil
+		if len(j.Gold) > 0 && j.Profile.Portable && !j.labels.checked[label] && slices.Contains(j.labels.checked, true) {
+			p.Offsets[mode] = uncheckedOffset
 		}
 	}
 	for _, r := range rows {
-		start := r.features[0] + properties[r.fact.label].Offsets[view]
-		byLabel[r.fact.label] = append(byLabel[r.fact.label], trial{start, extract.Evidence{1}, r.right, r.weight()})
+		start := r.inputs.Logit() + properties[r.fact.label].Offsets[mode]
+		byLabel[r.fact.label] = append(byLabel[r.fact.label], trial{start, score.Summary{1}, r.right, weight(r.judged, r.vote.Peripheral)})
 	}
 	for label, trials := range byLabel {
-		properties[label].Offsets[view] += regress(trials, 4)[0]
+		properties[label].Offsets[mode] += regress(trials, 4)[0]
 	}
 	for _, r := range rows {
-		r.features[1] = properties[r.fact.label].Offsets[view]
-		r.features[0] += r.features[1]
+		r.inputs.SetOffset(properties[r.fact.label].Offsets[mode])
 	}
 }
 
-// heldFact is the row of a fact's best sentence, with all its sentences summed up.
-type heldFact struct {
-	*heldRow
-	evidence extract.Evidence
-}
-
-// fitRanker trains trees on each half of the subjects to score the other half, so that calibration
+// fitTrees trains trees on each half of the subjects to score the other half, so that calibration
 // sees honest scores. The ranker is then the mean of the two.
-func (j *Job) fitRanker(ctx context.Context, ranker *extract.Ranker, rows []heldRow) ([]heldFact, error) {
-	scores := make([]float32, len(rows))
+func (j *Job) fitTrees(ctx context.Context, ranker *score.Ranker, rows []*heldRow) error {
 	var halves [2]boost.Trees
 	for part := range uint32(2) {
 		half := fold.Fold{Part: part, Parts: 2, Seed: j.Seed + 1}
 		var others []boost.Row
 		for i, r := range rows {
 			if !half.Has(r.fact.subject) && i%(1+len(rows)/(2*maxRows)) == 0 {
-				others = append(others, boost.Row{Features: r.features, Right: r.right, Weight: r.weight()})
+				others = append(others, boost.Row{Features: r.inputs[:], Right: r.right, Weight: weight(r.judged, r.vote.Peripheral)})
 			}
 		}
 		trees, err := boost.Train(ctx, others, min(maxTrees, 10+len(rows)/400), j.Threads)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		var batch boost.Batch
 		for start := 0; start < len(rows); start += scoredTogether {
 			chunk := rows[start:min(start+scoredTogether, len(rows))]
-			batch.Reset(len(chunk), len(chunk[0].features))
+			batch.Reset(len(chunk), len(score.Inputs{}))
 			for i := range chunk {
-				batch.Add(chunk[i].features)
+				batch.Add(chunk[i].inputs[:])
 			}
-			for i, score := range batch.Scores(trees) {
+			for i, logit := range batch.Scores(trees) {
 				if half.Has(chunk[i].fact.subject) {
-					scores[start+i] = score
+					chunk[i].vote.Score, chunk[i].vote.Stated = logit, logit
 				}
 			}
 		}
 		halves[part] = trees
 	}
 	ranker.Trees = boost.Mean(halves[0], halves[1])
-	facts := mergeHeld(rows, scores)
-	var topical, stray []trial
-	for _, f := range facts {
-		if t := (trial{f.evidence[1], f.evidence, f.right, f.weight()}); f.stray {
-			stray = append(stray, t)
-		} else if f.judged {
-			topical = append(topical, t)
-		}
-	}
-	ranker.Calibration, ranker.StrayCalibration = regress(topical, 5), regress(stray, 5)
-	return facts, nil
+	return nil
 }
 
-// mergeHeld groups rows into facts, as the reduce does.
-func mergeHeld(rows []heldRow, scores []float32) []heldFact {
-	var order []int
-	for i := range rows {
-		if scores[i] >= extract.ScoreFloor {
-			order = append(order, i)
-		}
-	}
-	slices.SortFunc(order, func(a, b int) int {
-		x, y := &rows[a].fact, &rows[b].fact
-		return cmp.Or(cmp.Compare(x.subject, y.subject), cmp.Compare(x.label, y.label), cmp.Compare(x.object, y.object), cmp.Compare(scores[b], scores[a]), a-b)
+// heldFacts merges rows into facts, and yields a row of each with its votes.
+func heldFacts(m *score.Model, rows []*heldRow) iter.Seq2[*heldRow, *merge.Group] {
+	rows = slices.DeleteFunc(rows, func(r *heldRow) bool { return r.vote.Score < score.Floor || !r.allowed })
+	slices.SortStableFunc(rows, func(a, b *heldRow) int {
+		return cmp.Or(cmp.Compare(a.fact.subject, b.fact.subject), cmp.Compare(a.fact.label, b.fact.label), cmp.Compare(a.fact.object, b.fact.object))
 	})
-	var facts []heldFact
-	for len(order) > 0 {
-		first := &rows[order[0]]
-		var best []float32
-		var sentences []uint64
-		for ; len(order) > 0 && rows[order[0]].fact == first.fact; order = order[1:] {
-			if sentence := rows[order[0]].sentence; len(best) == 0 ||
-				len(best) < extract.MaxEvidence && scores[order[0]] >= extract.SupportFloor && !slices.Contains(sentences, sentence) {
-				best, sentences = append(best, scores[order[0]]), append(sentences, sentence)
+	return func(yield func(*heldRow, *merge.Group) bool) {
+		group := &merge.Group{Model: m}
+		for i, row := range rows {
+			group.Add(row.vote, nil)
+			if i+1 < len(rows) && rows[i+1].fact == row.fact {
+				continue
 			}
+			if !yield(row, group) {
+				return
+			}
+			group.Reset()
 		}
-		facts = append(facts, heldFact{first, extract.Summarise(best)})
 	}
-	return facts
+}
+
+func calibrate(ranker *score.Ranker, facts iter.Seq2[*heldRow, *merge.Group]) {
+	var central, peripheral []trial
+	for row, group := range facts {
+		summary, best := group.Summary()
+		if t := (trial{summary.Best(), summary, row.right, weight(row.judged, best.Peripheral)}); best.Peripheral {
+			peripheral = append(peripheral, t)
+		} else if row.judged {
+			central = append(central, t)
+		}
+	}
+	ranker.Central, ranker.Peripheral = regress(central, 5), regress(peripheral, 5)
 }
 
 // trial is a row of a logistic regression that starts from given log-odds.
 type trial struct {
 	start  float32
-	inputs extract.Evidence
+	inputs score.Summary
 	right  bool
 	weight float32
 }
 
 // regress fits the weights by Newton's method, one weight at a time. ridge pulls them toward zero.
-func regress(trials []trial, ridge float64) (weights extract.Evidence) {
+func regress(trials []trial, ridge float64) (weights score.Summary) {
 	for range 40 {
 		moved := 0.0
 		for i := range weights {

@@ -2,47 +2,18 @@ package train
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/eval/gold"
-	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/paper/fasttext"
-	"github.com/factmill/factmill/internal/paper/hypenet"
-	"github.com/factmill/factmill/internal/paper/maxent"
+	"github.com/factmill/factmill/internal/lang/codepoint"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )
-
-// TrainerFor returns the learner with this name, or nil for the network, which is sized once the examples are known.
-func TrainerFor(name, loss, vectors string) (classify.Trainer, error) {
-	losses := map[string]fasttext.Loss{"": fasttext.OneVsAll, "ova": fasttext.OneVsAll, "softmax": fasttext.Softmax, "hs": fasttext.HierarchicalSoftmax}
-	if _, ok := losses[loss]; !ok || loss != "" && name != "fasttext" {
-		return nil, errors.New("a loss is for the fasttext classifier, and is ova, softmax or hs")
-	}
-	if vectors != "" && name != "hypenet" {
-		return nil, errors.New("word vectors are for the hypenet classifier")
-	}
-	switch name {
-	case "network":
-		return nil, nil
-	case "fasttext":
-		// These features have no order, and their templates already hold the n-grams that matter.
-		return fasttext.Trainer(fasttext.Options{Loss: losses[loss], NGrams: 1}), nil
-	case "maxent":
-		return maxent.Trainer(maxent.Options{}), nil
-	case "hypenet":
-		v, err := hypenet.ReadVectors(vectors)
-		return hypenet.Trainer(hypenet.Options{Vectors: v}), err
-	}
-	return nil, fmt.Errorf("no classifier is called %q; choose network, fasttext, maxent or hypenet", name)
-}
 
 func newLabelled(doc corpus.Document) *Labelled {
 	return &Labelled{Page: sample.Page{Document: doc, Hash: sample.Hash(doc.Text)}}
@@ -135,11 +106,11 @@ func (j *Job) AddReview(f *fact.Fact, accepted bool) {
 // within returns a span as bytes of the evidence's sentence, if it lies there.
 func within(e *fact.Evidence, span fact.Span) (nlp.Span, bool) {
 	start, end := span[0]-e.SentenceSpan[0], span[1]-e.SentenceSpan[0]
-	if start < 0 || start >= end || end > utf8.RuneCountInString(e.Sentence) {
+	points := codepoint.NewIndex(e.Sentence)
+	if start < 0 || start >= end || end > points.Len() {
 		return nlp.Span{}, false
 	}
-	runes := []rune(e.Sentence)
-	return nlp.Span{Start: int32(len(string(runes[:start]))), End: int32(len(string(runes[:end])))}, true
+	return nlp.Span{Start: int32(points.Bytes(start)), End: int32(points.Bytes(end))}, true
 }
 
 // overrule applies the verdicts on a pair to its labels, and returns them with the properties whose absence is sure.

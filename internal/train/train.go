@@ -15,11 +15,10 @@ import (
 
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/paper/label"
-	"github.com/factmill/factmill/internal/pipeline/extract"
-	"github.com/factmill/factmill/internal/pipeline/feature"
+	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
@@ -41,19 +40,18 @@ type Job struct {
 	Sample *sample.Sample // Parsed. It may be empty.
 	Gold   []*Labelled    // Parsed.
 
-	Without  []string        // Properties of the KB that are not to be learned.
-	Labeller *label.Labeller // One of the paper's, over the sample; nil for the open linker.
+	Without    []string       // Properties of the KB that are not to be learned.
+	NewMatcher func() Matcher // One of the paper's labellers; nil for the open linker.
 
 	Learner  string           // The name under which a model stores the classifier.
 	Trainer  classify.Trainer // Nil for the network, sized to the data.
-	TextOnly bool             // See extract.Model.
+	Profile  pipeline.Profile // Run sets Wide and Dates by the labels.
 	Rounds   int              // How many folds get a round; 0 chooses by the size of the corpus.
 	Seed     uint64
 	Threads  int
 	Progress func(stage, unit string, done, total int64)
 
 	labels  labelSet
-	wide    bool
 	reviews map[[2]kb.Entity][]reviewed
 }
 
@@ -61,17 +59,18 @@ type Job struct {
 var ErrTooFewLabels = errors.New("too few labels to learn from")
 
 // Run trains a model.
-func (j *Job) Run(ctx context.Context) (*extract.Model, error) {
+func (j *Job) Run(ctx context.Context) (*score.Model, error) {
 	j.prepareLabels()
 	plan := j.plan()
-	var m *extract.Model
+	var m *score.Model
 	var held []heldRow
 	part := 0
 	for ; part < plan.rounds && countJudged(held) < plan.enough; part++ {
 		f := fold.Fold{Part: uint32(part), Parts: uint32(plan.parts), Seed: j.Seed}
 		r, err := j.round(ctx, f)
 		if errors.Is(err, ErrTooFewLabels) {
-			if m = nil; plan.parts == largeParts {
+			m = nil
+			if plan.parts == largeParts {
 				break // Another fold would hardly differ, and is dear.
 			}
 			continue
@@ -126,28 +125,39 @@ type round struct {
 	fold   fold.Fold
 	view   *fold.View // Nil with no KB.
 	linker *link.Linker
-	model  *extract.Model
+	model  *score.Model
 	// The Job's number for each of the model's labels.
 	jobLabels []int32
 	// The pages that name a hidden subject.
 	heldPages []*sample.Page
+	spells    bool // Its examples are spelled out too.
 }
 
-func (j *Job) round(ctx context.Context, f fold.Fold) (*round, error) {
+// newRound learns the names and the linker of a round.
+func (j *Job) newRound(ctx context.Context, f fold.Fold) (*round, error) {
 	r := &round{Job: j, fold: f}
-	r.model = &extract.Model{FeatureVersion: feature.Version, Learner: j.Learner, TextOnly: j.TextOnly, Wide: j.wide, Lexicon: &link.Lexicon{Closed: j.TextOnly}}
+	r.model = &score.Model{Learner: j.Learner, Profile: j.Profile, Lexicon: &link.Lexicon{}}
 	if j.KB != nil {
 		r.view = &fold.View{KB: j.KB, Fold: f}
 		if err := r.learnLexicon(ctx); err != nil {
 			return nil, err
 		}
 	}
-	r.linker = link.New(r.view, r.model.Lexicon)
+	r.linker = link.New(r.view, r.model.Lexicon, r.Profile)
+	return r, nil
+}
+
+func (j *Job) round(ctx context.Context, f fold.Fold) (*round, error) {
+	r, err := j.newRound(ctx, f)
+	if err != nil {
+		return nil, err
+	}
 	examples, err := r.examples(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if r.chooseLabels(examples); len(r.model.Properties) == 0 {
+	r.chooseLabels(examples)
+	if len(r.model.Properties) == 0 {
 		return nil, fmt.Errorf("%w: %d pages gave %d pairs, and no property has %d labelled ones. The text must name entities that the KB relates: "+
 			"check that the KB has their names (`factmill kb show`), and see what matches with `factmill label`",
 			ErrTooFewLabels, r.model.Report.Pages, r.model.Report.Pairs, minExamples)
@@ -156,15 +166,14 @@ func (j *Job) round(ctx context.Context, f fold.Fold) (*round, error) {
 	if trainer == nil {
 		trainer = j.networkFor(examples).Train
 	}
-	classifier, err := trainer(ctx, examples, classify.Settings{Labels: len(r.model.Properties), Seed: j.Seed, Threads: j.Threads,
+	r.model.Classifier, err = trainer(ctx, examples, classify.Settings{Labels: len(r.model.Properties), Seed: j.Seed, Threads: j.Threads,
 		Progress: func(done, total int64) { j.Progress("training", "examples", done, total) }})
-	r.model.SetClassifier(classifier)
 	return r, err
 }
 
 // learnLexicon counts names with the KB's own names alone, and then teaches the linker with the counts in place.
 func (r *round) learnLexicon(ctx context.Context) error {
-	linker := link.New(r.view, &link.Lexicon{})
+	linker := link.New(r.view, &link.Lexicon{}, pipeline.Profile{})
 	tallies := make(chan *link.Tally, parallel.Threads(r.Threads))
 	_, err := parallel.Collect(visit(ctx, r.Job, "learning names", r.Sample.Pages, func() func(*sample.Page, *nlp.Doc, *struct{}) {
 		reader, tally := linker.NewReader(), link.NewTally()
@@ -176,7 +185,8 @@ func (r *round) learnLexicon(ctx context.Context) error {
 			}
 		}
 	}))
-	if close(tallies); err != nil {
+	close(tallies)
+	if err != nil {
 		return err
 	}
 	total := link.NewTally()
@@ -186,9 +196,9 @@ func (r *round) learnLexicon(ctx context.Context) error {
 	for _, p := range r.Sample.Redirects {
 		total.AddRedirect(r.KB, p.Title, p.Redirect)
 	}
-	r.model.Lexicon = total.Lexicon(r.view, r.TextOnly)
+	r.model.Lexicon = total.Lexicon(r.view, r.Profile)
 
-	linker = link.New(r.view, r.model.Lexicon)
+	linker = link.New(r.view, r.model.Lexicon, r.Profile)
 	var rows []boost.Row
 	for batch, err := range visit(ctx, r.Job, "learning links", r.Sample.Pages[:min(len(r.Sample.Pages), linkPages)], func() func(*sample.Page, *nlp.Doc, *[]boost.Row) {
 		reader := linker.NewReader()

@@ -78,3 +78,18 @@ func Site(language string) string {
 	code := strings.Replace(wikiCode(language), "be-tarask", "be-x-old", 1) // Its host was renamed, and its id was not.
 	return strings.ReplaceAll(code, "-", "_") + "wiki"
 }
+
+// Cut parts "Mercury (planet)" into the name and the words in brackets, if it has any.
+func Cut(title string) (name, bracketed string) {
+	if open := strings.LastIndex(title, " ("); open > 0 && strings.HasSuffix(title, ")") {
+		return title[:open], title[open+len(" (") : len(title)-1]
+	}
+	return title, ""
+}
+
+// Qualifier returns what tells a page from its namesakes, as in "Alien (film)" and "Springfield, Ohio"; or "".
+func Qualifier(title string) string {
+	name, bracketed := Cut(title)
+	_, afterComma, _ := strings.Cut(name, ", ")
+	return cmp.Or(bracketed, afterComma)
+}

@@ -84,6 +84,23 @@ func (trees Trees) Fits(n int) bool {
 	return !slices.ContainsFunc(trees, func(t simd.Tree) bool { return int(slices.Max(t.Features[:])) >= n })
 }
 
+// Rename makes trees that were trained on features with the old names read those with the new ones. It fails if one is missing.
+func (trees Trees) Rename(old, names []string) bool {
+	places := make([]int, len(old))
+	for i, name := range old {
+		places[i] = slices.Index(names, name)
+	}
+	for t := range trees {
+		for d, f := range trees[t].Features {
+			if int(f) >= len(old) || places[f] < 0 {
+				return false
+			}
+			trees[t].Features[d] = uint8(places[f])
+		}
+	}
+	return true
+}
+
 // Sigmoid turns log-odds into a probability.
 func Sigmoid(logit float32) float32 { return float32(1 / (1 + math.Exp(-float64(logit)))) }
 
@@ -94,6 +111,14 @@ func Logit(p float32) float32 {
 
 // LogCount returns the logarithm of one more than a count, as a feature.
 func LogCount[T int | int32 | uint32](n T) float32 { return float32(math.Log(float64(n + 1))) }
+
+// Flag returns 1 or 0, as a feature.
+func Flag(b bool) float32 {
+	if b {
+		return 1
+	}
+	return 0
+}
 
 // column is one feature, cut into bins.
 type column struct {

@@ -7,6 +7,7 @@ package brown
 import (
 	_ "embed"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"hash/crc32"
 	"math/bits"
@@ -55,6 +56,9 @@ func English() *Table {
 	end := 4 + 8*binary.LittleEndian.Uint32(body)
 	return &Table{paths: body[4:end], slots: body[end:]}
 }
+
+// Fingerprint identifies the built-in clusters.
+func Fingerprint() string { return hex.EncodeToString(english[len(magic):][:crc32.Size]) }
 
 // Path returns the path of a word exactly as it is written.
 func (t *Table) Path(word string) Path {

@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"github.com/factmill/factmill/corpus"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 	"github.com/factmill/factmill/internal/pipeline/fold"
-	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -28,7 +28,6 @@ const (
 type gazetteer struct {
 	connector
 	Options
-	linker *link.Linker
 
 	doc      *nlp.Doc
 	entity   kb.Entity
@@ -36,7 +35,7 @@ type gazetteer struct {
 	hops     map[kb.Entity]uint8 // One more than the distance from the page's entity.
 
 	linked [][]linked // For each sentence.
-	page   mention.Page
+	finder mention.Finder
 }
 
 // linked is a phrase that stands for an entity.
@@ -46,14 +45,14 @@ type linked struct {
 }
 
 func (g *gazetteer) match(doc *corpus.Document, parse *nlp.Doc, into []Match) []Match {
-	g.doc, g.entity, g.hops, g.linked = parse, g.linker.PageEntity(doc), map[kb.Entity]uint8{}, g.linked[:0]
+	g.doc, g.entity, g.hops, g.linked = parse, g.k.OfPage(doc.Entity, doc.Title), map[kb.Entity]uint8{}, g.linked[:0]
 	title := doc.Title
 	g.titleKey = 0
 	if g.entity == kb.None {
 		g.addNamedPairs()
 	} else {
 		title = cmp.Or(title, g.k.Label(g.entity))
-		bare, _, _ := strings.Cut(title, " (")
+		bare, _ := pagetitle.Cut(title)
 		g.titleKey = kb.NameKey(bare)
 		g.addNeighbours()
 	}
@@ -193,7 +192,7 @@ func (g *gazetteer) isCommonName(e kb.Entity, key uint64) bool {
 	}
 	// Some KBs give every name a capital, but a class is a common noun.
 	instanceOf, typed := g.k.InstanceOf()
-	return typed && len(fold.Slot(g.k.In(e), instanceOf)) > 0 && kb.NameKey(g.k.Label(e)) == key
+	return typed && len(kb.WithProperty(g.k.In(e), instanceOf)) > 0 && kb.NameKey(g.k.Label(e)) == key
 }
 
 func (g *gazetteer) text(tokens []nlp.Token, p Phrase) string {

@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/internal/pipeline/fold"
-	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -49,7 +47,6 @@ const (
 // Labeller finds the pairs of entities that some pages mention together.
 type Labeller struct {
 	k        *kb.KB
-	linker   *link.Linker // Only says which entity a page is about.
 	options  Options
 	pages    iter.Seq2[*sample.Page, error]
 	threads  int
@@ -58,7 +55,7 @@ type Labeller struct {
 
 // New returns a labeller of some parsed pages, over which it ranges more than once.
 func New(ctx context.Context, k *kb.KB, pages iter.Seq2[*sample.Page, error], o Options, threads int) (l *Labeller, err error) {
-	l = &Labeller{k: k, linker: link.New(&fold.View{KB: k}, &link.Lexicon{}), options: o, pages: pages, threads: threads}
+	l = &Labeller{k: k, options: o, pages: pages, threads: threads}
 	if o.NounPhrases {
 		l.frequent, err = l.frequentPaths(ctx)
 	}

@@ -36,7 +36,7 @@ func (l *Labeller) NewMatcher() *Matcher {
 	if l.options.NounPhrases {
 		return &Matcher{find: (&phraseMatcher{connector: connector{k: l.k}}).match, frequent: l.frequent}
 	}
-	return &Matcher{find: (&gazetteer{connector: connector{k: l.k}, Options: l.options, linker: l.linker}).match}
+	return &Matcher{find: (&gazetteer{connector: connector{k: l.k}, Options: l.options}).match}
 }
 
 // Match returns the matches of a document, sentence by sentence, in memory that the next call reuses.

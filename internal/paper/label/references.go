@@ -10,8 +10,7 @@ import (
 // addReferences links the other mentions of what the gazetteer matched, and of the page's entity:
 // pronouns, surnames, fuller names and phrases such as "the film".
 func (g *gazetteer) addReferences(title string) {
-	page := &g.page
-	page.Reset(g.doc)
+	page := g.finder.Find(g.doc, title, nil)
 	var names []mention.Run
 	var named []kb.Entity
 	for i, phrases := range g.linked {
@@ -22,7 +21,6 @@ func (g *gazetteer) addReferences(title string) {
 			}
 		}
 	}
-	page.Find(title, nil)
 	entities := slices.Repeat([]kb.Entity{kb.None}, len(page.Referents))
 	for i, run := range slices.Backward(names) { // The first name of a referent has the last word.
 		if at := page.Words[run.Start].Mention; at != mention.None {

@@ -3,7 +3,6 @@ package label
 import (
 	"github.com/bits-and-blooms/bitset"
 
-	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -31,7 +30,7 @@ func (s *signatures) findClasses(p Pair) {
 	for side, e := range [2]kb.Entity{p.Subject, p.Object} {
 		classes := s.classes[side][:0]
 		if s.typed {
-			for _, statement := range fold.Slot(s.k.Out(e), s.instanceOf) {
+			for _, statement := range kb.WithProperty(s.k.Out(e), s.instanceOf) {
 				classes = append(classes, statement.Entity)
 			}
 		}

@@ -8,7 +8,6 @@ package fold
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/factmill/factmill/kb"
 )
@@ -129,7 +128,7 @@ func Runs(statements []kb.Statement) func(yield func([]kb.Statement) bool) {
 				n++
 			}
 			if n == 8 {
-				n = len(Slot(rest, rest[0].Property))
+				n = len(kb.WithProperty(rest, rest[0].Property))
 			}
 			if !yield(rest[:n]) {
 				return
@@ -137,12 +136,6 @@ func Runs(statements []kb.Statement) func(yield func([]kb.Statement) bool) {
 			rest = rest[n:]
 		}
 	}
-}
-
-// Slot returns those of the sorted statements that have property p.
-func Slot(statements []kb.Statement, p kb.Property) []kb.Statement {
-	statements = statements[sort.Search(len(statements), func(i int) bool { return statements[i].Property >= p }):]
-	return statements[:sort.Search(len(statements), func(i int) bool { return statements[i].Property > p })]
 }
 
 func contains(run []kb.Statement, e kb.Entity) bool {

@@ -130,7 +130,7 @@ func TestRunsSplitStatementsByProperty(t *testing.T) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 		for _, run := range want {
-			if got := Slot(all, run[0].Property); !slices.Equal(got, run) {
+			if got := kb.WithProperty(all, run[0].Property); !slices.Equal(got, run) {
 				t.Fatalf("got the slot %v, want %v", got, run)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -26,13 +27,22 @@ func (r *Reader) findCandidates(ref int32) {
 	case link.given != kb.None:
 		p.candidates = append(p.candidates, Candidate{Entity: link.given, Source: Given, Probability: 1})
 	case link.absent, ref == p.Topic && p.Doc.Entity != "": // The page says that it is about something that the KB lacks.
-	case form == mention.Term || form == mention.Nested:
+	case form.IsTerm():
 		r.lookUp(link, referent.Key)
 	case form == mention.Name:
-		_ = ref == p.Topic && r.lookUp(link, kb.NameKey(p.Doc.Title)) ||
-			r.lookUp(link, r.qualifiedKey(ref)) || r.lookUp(link, referent.Key) || r.lookUpOtherSpellings(link, ref) || r.lookUp(link, p.AliasKey(ref))
+		r.lookUpName(link, ref)
 	}
 	link.end = int32(len(p.candidates))
+}
+
+// lookUpName stops at the first spelling that has candidates, and reports whether one did.
+func (r *Reader) lookUpName(link *referentLink, ref int32) bool {
+	p := &r.page
+	return ref == p.Topic && r.lookUp(link, kb.NameKey(p.Doc.Title)) ||
+		r.lookUp(link, r.qualifiedKey(ref)) ||
+		r.lookUp(link, p.Referents[ref].Key) ||
+		r.lookUpOtherSpellings(link, ref) ||
+		r.lookUp(link, p.AliasKey(ref))
 }
 
 // qualifiedKey returns the key of "Springfield, Illinois" for its first name, or 0.
@@ -60,9 +70,10 @@ func (r *Reader) lookUpOtherSpellings(link *referentLink, ref int32) bool {
 	if referent.Type == mention.Person {
 		return m.End-m.Start > 2 && r.lookUp(link, kb.ExtendKey(p.Words[m.Start].Key, p.Spelling(m.End-1)))
 	}
-	singular, article := uint64(0), kb.NameKey("the")
+	singular, article := uint64(0), kb.NameKey(lang.Article)
 	for i := m.Start; i < m.End; i++ {
-		if article = kb.ExtendKey(article, p.Spelling(i)); i < m.End-1 {
+		article = kb.ExtendKey(article, p.Spelling(i))
+		if i < m.End-1 {
 			singular = kb.ExtendKey(singular, p.Spelling(i))
 		}
 	}
@@ -76,7 +87,7 @@ func (r *Reader) lookUp(link *referentLink, key uint64) bool {
 	if key == 0 {
 		return false
 	}
-	p, name := &r.page, r.name(key)
+	p, name := &r.page, r.spotter.name(key)
 	named, seen := name.named, name.seen
 	for _, n := range named[:min(len(named), maxNamesakes)] {
 		p.candidates = append(p.candidates, Candidate{Entity: n.Entity, Source: sources[n.Kind], Seen: seen})
@@ -117,7 +128,8 @@ type entitySet struct {
 type owner struct{ referent, candidate int32 }
 
 func (s *entitySet) reset() {
-	if clear(s.filter[:]); s.candidate == nil || len(s.candidate) > 512 {
+	clear(s.filter[:])
+	if s.candidate == nil || len(s.candidate) > 512 {
 		s.candidate = map[kb.Entity]owner{}
 	}
 	clear(s.candidate)
@@ -193,7 +205,7 @@ func (r *Reader) rankCandidates() {
 			unused := c.Source != Given && (concept && c.In == 0 && !c.Neighbour || i > 0 && c.Seen >= manyPages && c.Prior() < uselessPrior)
 			unused = unused || concept && c.Source == ByAlias && !p.Words[p.Mentions[p.Referents[ref].Fullest].Head].Capital && r.described(c.Entity).proper
 			if !unused && (kept < maxCandidates || c.Neighbour) {
-				c.Common = p.Form(ref) >= mention.Term && r.described(c.Entity).common
+				c.Common = p.Form(ref).IsTerm() && r.described(c.Entity).common
 				c.Rank = uint8(min(i, maxCandidates-1))
 				candidates[kept] = c
 				kept++
@@ -231,7 +243,8 @@ func (r *Reader) count(c *Candidate) {
 	}
 	c.Out, c.In = int32(out), int32(in)
 	if r.counted && c.Seen > 0 {
-		if c.Seen--; c.Neighbour && c.Confirmed > 0 {
+		c.Seen--
+		if c.Neighbour && c.Confirmed > 0 {
 			c.Confirmed--
 		}
 	}

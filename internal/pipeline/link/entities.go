@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 	"github.com/factmill/factmill/internal/ml/boost"
-	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
 )
@@ -23,7 +23,7 @@ type entity struct {
 	qualified bool // Its title tells it from namesakes, as "Alien (film)" and "Springfield, Ohio" do.
 	qualifier uint64
 	// fit is the log of how often entities of its classes are named as each type, or 0 if that is not known.
-	fit [mention.Other + 1]float32
+	fit [len(kindCounts{})]float32
 }
 
 func (r *Reader) entitySlot(e kb.Entity) *entity {
@@ -53,9 +53,8 @@ func (r *Reader) described(e kb.Entity) *entity {
 	first, _ := utf8.DecodeRuneInString(label)
 	last, _ := utf8.DecodeRuneInString(label[strings.LastIndexByte(label, ' ')+1:])
 	x.described, x.common, x.proper = true, unicode.IsLower(first), unicode.IsUpper(first) && unicode.IsUpper(last)
-	if x.qualified = strings.HasSuffix(title, ")") || strings.Contains(title, ", "); x.qualified {
-		x.qualifier = kb.NameKey(title[strings.LastIndexAny(title, " (")+1:])
-	}
+	qualifier := pagetitle.Qualifier(title)
+	x.qualified, x.qualifier = qualifier != "", kb.NameKey(qualifier[strings.LastIndexByte(qualifier, ' ')+1:])
 	var fitting [len(x.fit)]uint32
 	all := uint32(0)
 	for _, class := range r.classes(e) {
@@ -73,7 +72,7 @@ func (r *Reader) described(e kb.Entity) *entity {
 }
 
 func (x *entity) fits(kind mention.Type) float32 {
-	if kind > mention.Other {
+	if !kind.IsNamed() {
 		return 0
 	}
 	return x.fit[kind]
@@ -83,7 +82,7 @@ func (l *Linker) classes(e kb.Entity) []kb.Statement {
 	if !l.classed {
 		return nil
 	}
-	classes := fold.Slot(l.View.KB.Out(e), l.class)
+	classes := kb.WithProperty(l.View.KB.Out(e), l.class)
 	return classes[:min(len(classes), 4)]
 }
 

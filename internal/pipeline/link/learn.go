@@ -5,12 +5,14 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
 )
 
-// A term of a closed lexicon is confirmed on at least so many pages, and on this share of those that have it.
+// A term of a portable model is confirmed on at least so many pages, and on this share of those that have it.
 const (
 	minTermPages = 12
 	minTermPrior = 0.06
@@ -20,7 +22,7 @@ const (
 type Tally struct {
 	names     map[uint64]nameCounts
 	senses    map[senseKey]senseCounts
-	kinds     map[kb.Entity][4]uint32
+	kinds     map[kb.Entity]kindCounts
 	wordPages wordPages
 }
 
@@ -38,7 +40,7 @@ type senseCounts struct {
 
 // NewTally returns an empty tally.
 func NewTally() *Tally {
-	return &Tally{names: map[uint64]nameCounts{}, senses: map[senseKey]senseCounts{}, kinds: map[kb.Entity][4]uint32{}, wordPages: newWordPages()}
+	return &Tally{names: map[uint64]nameCounts{}, senses: map[senseKey]senseCounts{}, kinds: map[kb.Entity]kindCounts{}, wordPages: newWordPages()}
 }
 
 func (t *Tally) addSense(key senseKey, add senseCounts) {
@@ -72,7 +74,7 @@ func (r *Reader) Count(t *Tally) {
 		if !r.counted {
 			continue
 		}
-		t.addName(key, nameCounts{1, uint32(flag(kind == mention.Concept))})
+		t.addName(key, nameCounts{1, uint32(boost.Flag(kind == mention.Concept))})
 		for _, c := range candidates {
 			if !c.Neighbour {
 				continue
@@ -93,7 +95,7 @@ func (r *Reader) Count(t *Tally) {
 
 func (r *Reader) countKind(t *Tally, e kb.Entity, kind mention.Type) {
 	for _, class := range r.classes(e) {
-		if kind <= mention.Other && !r.View.Hides(e, r.class, class.Entity) {
+		if kind.IsNamed() && !r.View.Hides(e, r.class, class.Entity) {
 			counts := t.kinds[class.Entity]
 			counts[kind]++
 			t.kinds[class.Entity] = counts
@@ -119,10 +121,10 @@ func (t *Tally) Merge(other *Tally) {
 	t.wordPages.merge(&other.wordPages)
 }
 
-// Lexicon returns what was learned. A closed one keeps only what is of use without this KB.
-func (t *Tally) Lexicon(view *fold.View, closed bool) *Lexicon {
+// Lexicon returns what was learned. That of a portable model keeps only what is of use without this KB.
+func (t *Tally) Lexicon(view *fold.View, profile pipeline.Profile) *Lexicon {
 	t.wordPages.learnNames(t, view.KB)
-	b := lexiconBuilder{Lexicon: &Lexicon{Closed: closed}, kb: view.KB, ids: map[kb.Entity]uint32{}}
+	b := lexiconBuilder{Lexicon: &Lexicon{}, portable: profile.Portable, kb: view.KB, ids: map[kb.Entity]uint32{}}
 	senses := slices.SortedFunc(maps.Keys(t.senses), func(a, b senseKey) int {
 		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.entity, b.entity))
 	})
@@ -147,8 +149,9 @@ func (t *Tally) Lexicon(view *fold.View, closed bool) *Lexicon {
 
 type lexiconBuilder struct {
 	*Lexicon
-	kb  *kb.KB
-	ids map[kb.Entity]uint32
+	portable bool
+	kb       *kb.KB
+	ids      map[kb.Entity]uint32
 }
 
 func (b *lexiconBuilder) id(e kb.Entity) uint32 {
@@ -156,7 +159,7 @@ func (b *lexiconBuilder) id(e kb.Entity) uint32 {
 	if !ok {
 		id = uint32(len(b.IDs))
 		b.ids[e], b.IDs = id, append(b.IDs, b.kb.ID(e))
-		if b.Closed {
+		if b.portable {
 			b.Labels = append(b.Labels, kb.NameKey(b.kb.Label(e)))
 		}
 	}
@@ -172,9 +175,9 @@ func (b *lexiconBuilder) addName(t *Tally, key uint64, senses []senseKey) {
 	}
 	verdict := unjudged
 	switch {
-	case b.Closed && best.Confirmed < minTermPages, counts.seen < minSeen && !learned:
+	case b.portable && best.Confirmed < minTermPages, counts.seen < minSeen && !learned:
 		return
-	case b.Closed:
+	case b.portable:
 		if 2*counts.asConcept > counts.seen && best.Prior() >= minTermPrior {
 			verdict = useful
 		}

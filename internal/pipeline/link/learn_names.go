@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/factmill/factmill/internal/lang"
+	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
@@ -66,8 +68,8 @@ func (w *wordPages) add(p *Page, view *fold.View) {
 		if n := len(use.pages); n == 0 || use.pages[n-1] != page {
 			use.pages = append(use.pages, page)
 			use.noun = use.noun || word.Tag == nlp.NOUN
-			use.demonym += int(flag(demonym))
-			use.concept += int(flag(!demonym))
+			use.demonym += int(boost.Flag(demonym))
+			use.concept += int(boost.Flag(!demonym))
 		}
 	}
 }
@@ -139,17 +141,16 @@ func (w *wordPages) learnNames(t *Tally, k *kb.KB) {
 	}
 }
 
-var asOf = strings.NewReplacer(" in ", " of ", " with ", " of ", " for ", " of ")
-
 // nameWords returns the head of an entity's label ("city" in "city of Ohio") with its one-word aliases, and the label's other words.
 func nameWords(k *kb.KB, e kb.Entity) (heads, modifiers []string) {
 	for i, name := range slices.AppendSeq([]string{k.Label(e)}, k.Aliases(e)) {
-		phrase, rest, _ := strings.Cut(asOf.Replace(name), " of ")
+		phrase, rest := lang.HeadPhrase(name)
 		words := strings.Fields(strings.ToLower(phrase))
 		if len(words) == 0 || i > 0 && strings.Contains(name, " ") {
 			continue
 		}
-		if heads = append(heads, words[len(words)-1]); i == 0 {
+		heads = append(heads, words[len(words)-1])
+		if i == 0 {
 			modifiers = words[:len(words)-1]
 		}
 		if i == 0 && unicode.IsUpper([]rune(name)[0]) {

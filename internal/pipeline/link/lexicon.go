@@ -38,9 +38,6 @@ const (
 // Lexicon is what training learns about names. It refers to entities by the KB's own ids, so it outlives
 // a rebuild of the KB. It is stored in the model, as flat lists that decode quickly.
 type Lexicon struct {
-	// Closed says that the useful names are the only terms, with or without a KB.
-	Closed bool
-
 	Keys      []uint64 // Of each name.
 	Seen      []uint32
 	Uses      []use
@@ -50,15 +47,18 @@ type Lexicon struct {
 	SenseConfirmed []uint32
 	SenseOrigins   []origin
 
-	Classes     []uint32    // Indexes of IDs.
-	ClassCounts [][4]uint32 // How often a member was named as each type.
+	Classes     []uint32 // Indexes of IDs.
+	ClassCounts []kindCounts
 
 	IDs []string
-	// Labels, in a closed lexicon, has the name key of each id's label. Another KB may use the same ids for other things.
+	// Labels, in a portable model, has the name key of each id's label. Another KB may use the same ids for other things.
 	Labels []uint64
 
 	Trees boost.Trees
 }
+
+// kindCounts says how often the members of a class were named as each type.
+type kindCounts = [4]uint32
 
 // Valid reports whether a decoded lexicon is safe to use.
 func (x *Lexicon) Valid() bool {
@@ -67,7 +67,7 @@ func (x *Lexicon) Valid() bool {
 	return len(x.Seen) == names && len(x.Uses) == names && len(x.SenseEnds) == names && slices.IsSorted(x.SenseEnds) &&
 		(names == 0 || int(x.SenseEnds[names-1]) == senses) && len(x.SenseConfirmed) == senses && len(x.SenseOrigins) == senses &&
 		len(x.Classes) == len(x.ClassCounts) && !slices.ContainsFunc(x.SenseEntities, outside) && !slices.ContainsFunc(x.Classes, outside) &&
-		(!x.Closed || len(x.Labels) == len(x.IDs)) && x.Trees.Fits(Features)
+		(len(x.Labels) == 0 || len(x.Labels) == len(x.IDs)) && x.Trees.Fits(Features)
 }
 
 type sense struct {
@@ -89,6 +89,7 @@ type lexiconIndex struct {
 	entities []atomic.Uint32 // For each of IDs, two more than its entity; zero until it is looked up.
 	// foreign says that the KB lacks most of the lexicon's entities, so the counts and the trees do not describe it.
 	foreign bool
+	trees   boost.Trees // None for a foreign KB.
 }
 
 func (x *Lexicon) bind(view *fold.View) lexiconIndex {
@@ -111,6 +112,9 @@ func (x *Lexicon) bind(view *fold.View) lexiconIndex {
 		}
 	}
 	index.foreign = 2*missing > tried
+	if !index.foreign {
+		index.trees = x.Trees
+	}
 	return index
 }
 
@@ -120,7 +124,7 @@ func (x *lexiconIndex) entity(id uint32) kb.Entity {
 		return kb.Entity(e - 2)
 	}
 	e, _ := x.kb.Lookup(x.IDs[id])
-	if x.Closed && x.Labels[id] != kb.NameKey(x.kb.Label(e)) {
+	if len(x.Labels) > 0 && x.Labels[id] != kb.NameKey(x.kb.Label(e)) {
 		e = kb.None
 	}
 	x.entities[id].Store(uint32(e) + 2)
@@ -128,7 +132,7 @@ func (x *lexiconIndex) entity(id uint32) kb.Entity {
 }
 
 // kinds returns how often a member of a class was named as each type.
-func (x *lexiconIndex) kinds(class kb.Entity) (counts [4]uint32) {
+func (x *lexiconIndex) kinds(class kb.Entity) (counts kindCounts) {
 	if i, ok := x.classes[x.kb.ID(class)]; ok && x.entity(x.Classes[i]) == class {
 		return x.ClassCounts[i]
 	}

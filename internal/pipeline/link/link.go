@@ -2,7 +2,7 @@
 //
 // Each referent gets a few candidates, by the KB's names and by names learned from the
 // corpus, and each candidate a probability. The probabilities need not add up to one:
-// the rest is "none of these". The linker is taught by the paper's gazetteer, since a
+// the rest is NIL, an entity that the KB lacks. The linker is taught by the paper's gazetteer, since a
 // name that spells a neighbour of the page's entity almost surely means that neighbour.
 package link
 
@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/corpus"
+	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
@@ -27,6 +28,9 @@ const (
 	Learned
 	Given // By a hyperlink, or as the page's entity.
 )
+
+// Indirect reports whether the name is not the entity's own label or title.
+func (s Source) Indirect() bool { return s != ByLabel && s != ByTitle }
 
 // Candidate is an entity that a referent may be.
 type Candidate struct {
@@ -47,10 +51,9 @@ func (c *Candidate) Prior() float32 { return (float32(c.Confirmed) + 0.2) / (flo
 
 // Page is a document with its mentions linked.
 type Page struct {
-	mention.Page
+	*mention.Discourse
 	Doc    *corpus.Document
 	Entity kb.Entity // The topic's entity, or kb.None.
-	Closed bool      // Its terms come from a closed lexicon, and need no entity.
 
 	links      []referentLink
 	candidates []Candidate
@@ -81,6 +84,7 @@ func (p *Page) Best(r int32) *Candidate {
 // Linker is a lexicon bound to a view of a KB. It is safe to share.
 type Linker struct {
 	View    *fold.View // Nil when there is no KB.
+	Profile pipeline.Profile
 	lexicon *Lexicon
 	index   lexiconIndex
 	class   kb.Property
@@ -89,8 +93,8 @@ type Linker struct {
 }
 
 // New binds a lexicon to a KB. view may be nil.
-func New(view *fold.View, lexicon *Lexicon) *Linker {
-	l := &Linker{View: view, lexicon: lexicon}
+func New(view *fold.View, lexicon *Lexicon, profile pipeline.Profile) *Linker {
+	l := &Linker{View: view, Profile: profile, lexicon: lexicon}
 	if view != nil {
 		l.class, l.classed = view.KB.InstanceOf()
 		l.titled = view.KB.Stats().Titles > 0
@@ -105,17 +109,12 @@ type Reader struct {
 	// Counting leaves out what Count does not need: degrees, coherence, ranks and probabilities.
 	Counting bool
 
-	names      []name
-	keys       []uint64
-	short      []uint32
-	rows       []int32
 	entities   []entity
 	fetched    int // Keeps the compiler from dropping the reads that only fill the cache.
 	neighbours entityFilter
 	page       Page
-	spots      []spot
-	whole      []mention.Run
-	anchors    []anchor
+	mentions   mention.Finder
+	spotter    spotter
 	others     entitySet
 	pairs      []uint64
 	row        []float32
@@ -124,46 +123,25 @@ type Reader struct {
 }
 
 // NewReader returns a reader with its own scratch memory.
-func (l *Linker) NewReader() *Reader { return &Reader{Linker: l} }
+func (l *Linker) NewReader() *Reader { return &Reader{Linker: l, spotter: spotter{Linker: l}} }
 
 // Read finds and links the mentions of a document. The page is valid until the next call.
 func (r *Reader) Read(doc *corpus.Document, parse *nlp.Doc) *Page {
-	p := &r.page
-	p.Doc, p.Entity, p.Closed = doc, r.PageEntity(doc), r.lexicon.Closed
-	p.Reset(parse)
-	r.spotNames()
-	r.findAnchors()
-	title := doc.Title
+	p, title := &r.page, doc.Title
+	p.Doc, p.Entity = doc, kb.None
+	if r.View != nil {
+		p.Entity = r.View.KB.OfPage(doc.Entity, doc.Title)
+	}
 	if title == "" && p.Entity != kb.None {
 		title = r.View.KB.Label(p.Entity)
 	}
-	p.Find(title, r.wholeNames())
-	r.addTerms()
+	p.Discourse = r.mentions.Find(parse, title, func(words *mention.Discourse) mention.Known { return r.spotter.spot(words, doc.Links) })
 	p.links, p.candidates = slices.Grow(p.links[:0], len(p.Referents))[:len(p.Referents)], p.candidates[:0]
 	clear(p.links)
 	if r.View != nil {
 		r.linkReferents()
 	}
 	return p
-}
-
-// PageEntity returns the entity that a document says it is about, by its id or its title, or kb.None.
-func (l *Linker) PageEntity(doc *corpus.Document) kb.Entity {
-	if l.View == nil {
-		return kb.None
-	}
-	if doc.Entity != "" {
-		e, _ := l.View.KB.Lookup(doc.Entity)
-		return e
-	}
-	if e, ok := l.View.KB.ByTitle(doc.Title); ok && doc.Title != "" {
-		return e
-	}
-	// A table of names has no titles, and its labels stand in for them.
-	if named := l.View.KB.Named(kb.NameKey(doc.Title)); len(named) == 1 && !l.titled {
-		return named[0].Entity
-	}
-	return kb.None
 }
 
 func (r *Reader) linkReferents() {

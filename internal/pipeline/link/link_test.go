@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/corpus"
+	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
 	"github.com/factmill/factmill/nlp"
@@ -62,7 +63,7 @@ func TestLinking(t *testing.T) {
 	view := &fold.View{KB: kbtest.Open(t, statements, names)}
 	tally := NewTally()
 	tally.AddRedirect(view.KB, "Forest City", "Portland, Maine")
-	linker := New(view, tally.Lexicon(view, false))
+	linker := New(view, tally.Lexicon(view, pipeline.Profile{}), pipeline.Profile{})
 	const moved = "In 1990 the family moved to Portland."
 	for name, c := range map[string]struct {
 		doc           corpus.Document
@@ -101,7 +102,7 @@ func TestAHiddenStatementMakesNoNeighbour(t *testing.T) {
 	}
 	doc := corpus.Document{Entity: "helen", Text: "Helen Carter grew up in Portland and works for Apex Motors."}
 	for view, want := range map[*fold.View]int{{KB: k}: 2, blank: 0} {
-		neighbours, p := 0, New(view, &Lexicon{}).NewReader().Read(&doc, nlp.English().NewParser().Parse(doc.Text))
+		neighbours, p := 0, New(view, &Lexicon{}, pipeline.Profile{}).NewReader().Read(&doc, nlp.English().NewParser().Parse(doc.Text))
 		for r := range int32(len(p.Referents)) {
 			for _, c := range p.Candidates(r) {
 				if c.Neighbour {

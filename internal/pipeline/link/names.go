@@ -17,7 +17,7 @@ type name struct {
 	continues bool // Some longer name of the KB starts so.
 }
 
-func (r *Reader) nameSlot(key uint64) *name {
+func (r *spotter) nameSlot(key uint64) *name {
 	if r.names == nil {
 		size := len(r.lexicon.Keys) / 4
 		if r.View != nil {
@@ -29,24 +29,27 @@ func (r *Reader) nameSlot(key uint64) *name {
 }
 
 // fetchNames is fetchCandidates for the words and pairs of words that spotNames will look up.
-func (r *Reader) fetchNames(words []mention.Word) {
+func (r *spotter) fetchNames(words []mention.Word) {
 	r.keys = r.keys[:0]
 	for i := range words {
 		if w := &words[i]; canEndName(w) {
-			if r.keys = append(r.keys, w.Key); i > 0 && canEndName(&words[i-1]) {
-				r.keys = append(r.keys, kb.ExtendKey(words[i-1].Key, r.page.Text[w.Start:w.End]))
+			r.keys = append(r.keys, w.Key)
+			if i > 0 && canEndName(&words[i-1]) {
+				r.keys = append(r.keys, kb.ExtendKey(words[i-1].Key, r.text.Text[w.Start:w.End]))
 			}
 		}
 	}
 	missing := 0
 	for _, key := range r.keys {
-		if r.keys[missing] = key; r.nameSlot(key).key != key {
+		r.keys[missing] = key
+		if r.nameSlot(key).key != key {
 			missing++
 		}
 	}
 	r.short = r.short[:0]
 	for _, key := range r.keys[:missing] {
-		if r.short = append(r.short, shorten(key)); r.View.KB.Continues(key) {
+		r.short = append(r.short, shorten(key))
+		if r.View.KB.Continues(key) {
 			r.fetched++
 		}
 	}
@@ -55,14 +58,15 @@ func (r *Reader) fetchNames(words []mention.Word) {
 
 // name looks a key up. The answer lies in five tables, each far out of cache, so a reader
 // remembers recent ones: a few thousand words make most of any text.
-func (r *Reader) name(key uint64) *name {
+func (r *spotter) name(key uint64) *name {
 	n := r.nameSlot(key)
 	if n.key == key {
 		return n
 	}
 	*n = name{key: key, row: r.index.find(key)}
 	if n.row >= 0 {
-		if n.use = r.lexicon.Uses[n.row]; !r.index.foreign {
+		n.use = r.lexicon.Uses[n.row]
+		if !r.index.foreign {
 			n.seen = r.lexicon.Seen[n.row]
 		}
 	}

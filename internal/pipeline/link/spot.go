@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"sort"
-	"strings"
 
+	"github.com/factmill/factmill/corpus"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -14,13 +15,31 @@ import (
 const (
 	maxNameWords = 12
 	fetchWords   = 256
-	maxTermWords = 3 // For the terms of a closed lexicon, which cannot say where a name may go on.
+	maxTermWords = 3 // For the terms of a closed list, which cannot say where a name may go on.
 )
 
-// spot is a run of words that spells a known name.
-type spot struct {
-	mention.Run
-	key uint64
+// spotter is the gazetteer of a KB and a lexicon, for one goroutine.
+type spotter struct {
+	*Linker
+	text    *mention.Discourse
+	spots   []mention.Spot
+	terms   []mention.Spot
+	whole   []mention.Run
+	anchors []anchor
+
+	names   []name
+	keys    []uint64
+	short   []uint32
+	rows    []int32
+	fetched int
+}
+
+// spot returns what is known of a document's words, given its hyperlinks.
+func (r *spotter) spot(words *mention.Discourse, links []corpus.Link) mention.Known {
+	r.text = words
+	r.spotNames()
+	r.findAnchors(links)
+	return mention.Known{Whole: r.wholeNames(), Terms: r.findTerms(), Nested: !r.Profile.Portable}
 }
 
 // anchor is a hyperlink to an entity's page.
@@ -32,10 +51,10 @@ type anchor struct {
 }
 
 // spotNames finds every run that spells a name, overlapping ones included.
-func (r *Reader) spotNames() {
-	p := &r.page
+func (r *spotter) spotNames() {
+	p := r.text
 	r.spots = r.spots[:0]
-	open := r.View != nil && !r.lexicon.Closed
+	open := r.View != nil && !r.Profile.Portable
 	if !open && len(r.lexicon.Keys) == 0 {
 		return
 	}
@@ -82,24 +101,24 @@ func canEndName(w *mention.Word) bool {
 }
 
 // trySpot notes a run if its name is worth a mention, and reports whether the name is known at all.
-func (r *Reader) trySpot(start, end int32, key uint64) bool {
+func (r *spotter) trySpot(start, end int32, key uint64) bool {
 	n := r.name(key)
-	known := n.use == useful || len(n.named) > 0 && !r.lexicon.Closed
-	if known && (n.use != useless || end-start > 1 && r.page.Words[end-1].Capital) {
-		r.spots = append(r.spots, spot{mention.Run{Start: start, End: end}, key})
+	known := n.use == useful || len(n.named) > 0 && !r.Profile.Portable
+	if known && (n.use != useless || end-start > 1 && r.text.Words[end-1].Capital) {
+		r.spots = append(r.spots, mention.Spot{Run: mention.Run{Start: start, End: end}, Key: key})
 	}
 	return known
 }
 
 // findAnchors turns the document's hyperlinks into runs of words.
-func (r *Reader) findAnchors() {
-	p := &r.page
+func (r *spotter) findAnchors(links []corpus.Link) {
+	p := r.text
 	r.anchors = r.anchors[:0]
-	for _, l := range p.Doc.Links {
+	for _, l := range links {
 		start := sort.Search(len(p.Words), func(i int) bool { return int(p.Words[i].End) > l.Start })
 		end := sort.Search(len(p.Words), func(i int) bool { return int(p.Words[i].Start) >= l.End })
 		if start < end && end-start <= maxNameWords && p.Words[start].Sentence == p.Words[end-1].Sentence {
-			r.anchors = append(r.anchors, anchor{mention.Run{Start: int32(start), End: int32(end)}, r.byTitle(l.Target), strings.Contains(l.Target, ", ") || strings.HasSuffix(l.Target, ")")})
+			r.anchors = append(r.anchors, anchor{mention.Run{Start: int32(start), End: int32(end)}, r.byTitle(l.Target), pagetitle.Qualifier(l.Target) != ""})
 		}
 	}
 }
@@ -122,15 +141,15 @@ func (l *Linker) byTitle(title string) kb.Entity {
 
 // wholeNames returns the runs that are surely one name: capitalised hyperlinks, and
 // else the longest capitalised KB names of several words, which a name finder often cuts up.
-func (r *Reader) wholeNames() []mention.Run {
-	p := &r.page
+func (r *spotter) wholeNames() []mention.Run {
+	p := r.text
 	capitalised := func(run mention.Run) bool {
 		last := &p.Words[run.End-1]
 		return p.Words[run.Start].Capital && (last.Capital || last.Tag == nlp.NUM) && (run.End-run.Start > 1 || last.Tag == nlp.PROPN)
 	}
 	r.whole = r.whole[:0]
 	for _, s := range r.spots {
-		if r.lexicon.Closed || s.End-s.Start < 2 || !capitalised(s.Run) || r.hasComma(s.Run) || p.Words[s.Start].Tag == nlp.ADP || p.Words[s.Start].Tag == nlp.DET && p.Words[s.End-1].Tag != nlp.PROPN {
+		if r.Profile.Portable || s.End-s.Start < 2 || !capitalised(s.Run) || r.hasComma(s.Run) || p.Words[s.Start].Tag == nlp.ADP || p.Words[s.Start].Tag == nlp.DET && p.Words[s.End-1].Tag != nlp.PROPN {
 			continue
 		}
 		if n := len(r.whole); n > 0 && r.whole[n-1].Start == s.Start {
@@ -148,57 +167,31 @@ func (r *Reader) wholeNames() []mention.Run {
 	return r.whole
 }
 
-func (r *Reader) hasComma(run mention.Run) bool {
+func (r *spotter) hasComma(run mention.Run) bool {
 	for i := run.Start; i < run.End; i++ {
-		if r.page.Spelling(i) == "," {
+		if r.text.Spelling(i) == "," {
 			return true
 		}
 	}
 	return false
 }
 
-// addTerms adds the spots and hyperlinks that are not already mentions.
-func (r *Reader) addTerms() {
-	p := &r.page
+// findTerms returns the spots and hyperlinks that may be mentions.
+func (r *spotter) findTerms() []mention.Spot {
+	r.terms = r.terms[:0]
 	for i, s := range r.spots {
-		// A closed lexicon has only its longest terms: "science fiction", and not also "fiction".
-		if r.lexicon.Closed && (i > 0 && r.spots[i-1].End >= s.End || i+1 < len(r.spots) && r.spots[i+1].Start == s.Start) {
-			continue
-		}
-		if form, ok := r.termForm(s.Run); ok && (form == mention.Term || !r.lexicon.Closed) {
-			p.AddTerm(s.Run, s.key, form)
+		// A closed list has only its longest terms: "science fiction", and not also "fiction".
+		inner := i > 0 && r.spots[i-1].End >= s.End || i+1 < len(r.spots) && r.spots[i+1].Start == s.Start
+		if !inner || !r.Profile.Portable {
+			r.terms = append(r.terms, s)
 		}
 	}
 	for _, a := range r.anchors {
-		if form, ok := r.termForm(a.Run); ok && a.entity != kb.None && !r.lexicon.Closed && r.mentionAt(a.Run) == mention.None {
-			p.AddTerm(a.Run, kb.NameKey(r.View.KB.Label(a.entity)), form)
+		if a.entity != kb.None && !r.Profile.Portable {
+			r.terms = append(r.terms, mention.Spot{Run: a.Run, Key: kb.NameKey(r.View.KB.Label(a.entity))})
 		}
 	}
-}
-
-// termForm says what kind of term a run would be, and whether it may be one.
-func (r *Reader) termForm(run mention.Run) (mention.Form, bool) {
-	p := &r.page
-	first, last := &p.Words[run.Start], &p.Words[run.End-1]
-	if first.Mention == mention.None && last.Mention == mention.None {
-		return mention.Term, last.Tag == nlp.NOUN || last.Tag == nlp.ADJ || last.Tag == nlp.PROPN || run.End-run.Start > 1 && last.Capital
-	}
-	m := &p.Mentions[max(first.Mention, last.Mention)]
-	if m.Form != mention.Name && first.Mention == last.Mention || m.Start == run.Start && m.End == run.End {
-		return 0, false
-	}
-	return mention.Nested, run.End-run.Start > 1 || last.Tag == nlp.PROPN || last.Tag == nlp.ADJ || last.Tag == nlp.NOUN
-}
-
-// mentionAt returns the mention that fills a run exactly, or None.
-func (r *Reader) mentionAt(run mention.Run) int32 {
-	p := &r.page
-	for _, m := range p.Sentences[p.Words[run.Start].Sentence].Mentions {
-		if p.Mentions[m].Start == run.Start && p.Mentions[m].End == run.End {
-			return m
-		}
-	}
-	return mention.None
+	return r.terms
 }
 
 // giveAnchors settles the referents that a hyperlink or the page itself identifies.
@@ -207,8 +200,8 @@ func (r *Reader) giveAnchors() {
 	for i := range p.links {
 		p.links[i].given = kb.None
 	}
-	for _, a := range r.anchors {
-		if m := r.mentionAt(a.Run); m != mention.None && p.links[p.Mentions[m].Referent].given == kb.None {
+	for _, a := range r.spotter.anchors {
+		if m := p.MentionAt(a.Run); m != mention.None && p.links[p.Mentions[m].Referent].given == kb.None {
 			link := &p.links[p.Mentions[m].Referent]
 			link.given, link.absent = a.entity, a.qualified && r.titled
 		}

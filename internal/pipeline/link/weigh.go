@@ -18,28 +18,19 @@ const (
 	Features = 16
 )
 
-func flag(b bool) float32 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // weigh sets the probability of each candidate of a referent.
 func (r *Reader) weigh(ref int32) {
 	candidates, named := r.page.Candidates(ref), r.page.Form(ref) == mention.Name
 	for i := range candidates {
 		switch c := &candidates[i]; {
 		case c.Source == Given:
-		case c.Neighbour && c.Source >= ByAlias && i > 0 && confirmedShare(candidates, i) < 0.1:
+		case c.Neighbour && c.Source.Indirect() && i > 0 && confirmedShare(candidates, i) < 0.1:
 			c.Probability = 0.4 // On a footballer's page, "Brazil" may be the team but is mostly still the country.
 		case c.Neighbour:
 			c.Probability = neighbourProbability
 		case named:
 			r.row = r.describe(r.row[:0], ref, candidates, i)
-			if c.Probability = boost.Sigmoid(r.row[0]); !r.index.foreign {
-				c.Probability = boost.Sigmoid(r.lexicon.Trees.Score(r.row))
-			}
+			c.Probability = boost.Sigmoid(r.index.trees.Score(r.row))
 		default:
 			c.Probability = 0.9 * confirmedShare(candidates, i)
 		}
@@ -66,13 +57,13 @@ func (r *Reader) describe(row []float32, ref int32, candidates []Candidate, i in
 		}
 	}
 	share, fit, qualifier := confirmedShare(candidates, i), r.described(c.Entity).fits(p.Referents[ref].Type), r.qualifier(ref, c.Entity)
-	guess := boost.Logit(0.85*share) + 0.5*flag(m.End-m.Start > 1) + 1.5*flag(c.Coherence > 0) + min(0, fit+1) + 2*qualifier
+	guess := boost.Logit(0.85*share) + 0.5*boost.Flag(m.End-m.Start > 1) + 1.5*boost.Flag(c.Coherence > 0) + min(0, fit+1) + 2*qualifier
 	if i == 0 && len(candidates) > 1 {
 		guess += 0.5
 	}
 	return append(row, guess, float32(c.Source), float32(m.End-m.Start), float32(p.Referents[ref].Type), share,
 		boost.LogCount(c.Confirmed), boost.LogCount(c.Seen), boost.LogCount(c.In), boost.LogCount(c.Out), boost.LogCount(c.In)-boost.LogCount(mostLinked), float32(len(candidates)),
-		float32(c.Coherence), float32(mostCoherent), fit, qualifier, flag(r.described(c.Entity).common))
+		float32(c.Coherence), float32(mostCoherent), fit, qualifier, boost.Flag(r.described(c.Entity).common))
 }
 
 // qualifier compares what tells the entity from its namesakes with what the text says. It is 1 when the page holds
@@ -124,7 +115,7 @@ func (r *Reader) placedElsewhere(e kb.Entity, container int32, qualified bool) b
 func (r *Reader) weighTopic() {
 	p := &r.page
 	candidates := p.Candidates(p.Topic)
-	total := float32(1) // The odds of "none of these".
+	total := float32(1) // The odds of NIL.
 	for i := range candidates {
 		c := &candidates[i]
 		out, _ := r.View.Degrees(c.Entity)
@@ -132,7 +123,7 @@ func (r *Reader) weighTopic() {
 		if c.Coherence == 0 && len(p.candidates) > len(candidates)+4 {
 			logit -= 0.8 * boost.LogCount(out)
 		}
-		if c.Source >= ByAlias {
+		if c.Source.Indirect() {
 			logit--
 		}
 		c.Probability = float32(math.Exp(float64(logit)))
@@ -144,7 +135,7 @@ func (r *Reader) weighTopic() {
 }
 
 // AppendRows appends what the page just read teaches about linking: each name that spells exactly one neighbour of
-// the page's entity, against its rivals; and the rivals again with that neighbour taken away, when the answer is "none".
+// the page's entity, against its rivals; and the rivals again with that neighbour taken away, when the answer is NIL.
 func (r *Reader) AppendRows(rows []boost.Row) []boost.Row {
 	p := &r.page
 	neighbour := func(c Candidate) bool { return c.Neighbour }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -13,9 +14,9 @@ const maxAside = 60
 
 // aliasOf returns the referent that the text gives this name as another one for, or None:
 // "Acme Oil Products (AOPC)", "Tokyo (Japanese: 東京)", "Ann Lee, better known as Nan".
-func (p *Page) aliasOf(run Run, kind Type) int32 {
+func (p *Discourse) aliasOf(run Run, kind Type) int32 {
 	first := p.Sentences[p.Words[run.Start].Sentence].Start
-	at := p.skipBack(run.Start-1, first, func(i int32) bool { return p.is(i, definite) || p.isQuote(i) })
+	at := p.skipBack(run.Start-1, first, func(i int32) bool { return p.is(i, lang.Definite) || p.isQuote(i) })
 	if at <= first || int(run.End) < len(p.Words) && p.Spelling(run.End) == ":" {
 		return None
 	}
@@ -29,12 +30,12 @@ func (p *Page) aliasOf(run Run, kind Type) int32 {
 	if open := p.opening(at, first); open != None && (translated || !isLatin(spelling)) {
 		return p.nameEndingAt(open - 1)
 	}
-	cue := p.skipBack(at, first, func(i int32) bool { return p.Spelling(i) == "as" || p.Words[i].Tag == nlp.ADV && !p.is(i, renaming) })
-	if cue <= first || !p.is(cue, renaming) || p.Spelling(cue) == "born" && (kind != Person || cue != at) {
+	cue := p.skipBack(at, first, func(i int32) bool { return p.is(i, lang.As) || p.Words[i].Tag == nlp.ADV && !p.is(i, lang.Renaming) })
+	if cue <= first || !p.is(cue, lang.Renaming) || p.is(cue, lang.Born) && (kind != Person || cue != at) {
 		return None
 	}
 	// Only an aside renames what stands before it: "a firm in Sweden called Acme" does not.
-	at = p.skipBack(cue-1, first, func(i int32) bool { return p.Words[i].Tag == nlp.ADV || p.Words[i].Lemma == "well" })
+	at = p.skipBack(cue-1, first, func(i int32) bool { return p.Words[i].Tag == nlp.ADV || p.is(i, lang.Manner) })
 	if at <= first || !strings.Contains("(,;", p.Spelling(at)) {
 		return None
 	}
@@ -49,20 +50,20 @@ func (p *Page) aliasOf(run Run, kind Type) int32 {
 }
 
 // skipBack returns the last word from i down that skip does not hold for, or first-1.
-func (p *Page) skipBack(i, first int32, skip func(int32) bool) int32 {
+func (p *Discourse) skipBack(i, first int32, skip func(int32) bool) int32 {
 	for i >= first && skip(i) {
 		i--
 	}
 	return i
 }
 
-func (p *Page) isQuote(i int32) bool {
+func (p *Discourse) isQuote(i int32) bool {
 	r, _ := utf8.DecodeRuneInString(p.Spelling(i))
 	return p.Words[i].Key == 0 && unicode.Is(unicode.Quotation_Mark, r)
 }
 
 // opening returns the bracket that is open at word i, or None.
-func (p *Page) opening(i, first int32) int32 {
+func (p *Discourse) opening(i, first int32) int32 {
 	for depth, least := 0, max(first+1, i-maxAside); i >= least; i-- {
 		switch p.Text[p.Words[i].Start] {
 		case ')':
@@ -77,7 +78,7 @@ func (p *Page) opening(i, first int32) int32 {
 }
 
 // nameEndingAt returns the referent of the name that ends with word i, or just before it if that is a quote; or None.
-func (p *Page) nameEndingAt(i int32) int32 {
+func (p *Discourse) nameEndingAt(i int32) int32 {
 	if i > 0 && p.isQuote(i) {
 		i--
 	}
@@ -88,8 +89,9 @@ func (p *Page) nameEndingAt(i int32) int32 {
 }
 
 // nameBefore returns the referent of the name that comes before word i, but for a comma and a parenthesis; or None.
-func (p *Page) nameBefore(i, first int32) int32 {
-	if i = p.skipBack(i, first, func(i int32) bool { return p.Spelling(i) == "," || p.Spelling(i) == ";" }); i > first && p.Spelling(i) == ")" {
+func (p *Discourse) nameBefore(i, first int32) int32 {
+	i = p.skipBack(i, first, func(i int32) bool { return p.Spelling(i) == "," || p.Spelling(i) == ";" })
+	if i > first && p.Spelling(i) == ")" {
 		i = p.opening(i-1, first) - 1
 	}
 	if i < first {
@@ -100,15 +102,16 @@ func (p *Page) nameBefore(i, first int32) int32 {
 
 // shortens reports whether letters are capitals that start as a name does, and follow in it in order.
 func shortens(letters, name string) bool {
-	name = strings.ToUpper(strings.TrimPrefix(name, "The "))
+	name = strings.TrimPrefix(strings.ToUpper(name), strings.ToUpper(lang.Article)+" ")
 	if len(letters) < 2 || !allCapitals(letters) || name[0] != letters[0] {
 		return false
 	}
 	for _, letter := range strings.ReplaceAll(letters, ".", "") {
 		_, rest, found := strings.Cut(name, string(letter))
-		if name = rest; !found {
+		if !found {
 			return false
 		}
+		name = rest
 	}
 	return true
 }
@@ -123,9 +126,9 @@ func isLatin(name string) bool {
 }
 
 // kinBefore returns the noun that makes a name someone's relative, as in "her son Tom" and "the son of Tom"; or None.
-func (p *Page) kinBefore(run Run) int32 {
+func (p *Discourse) kinBefore(run Run) int32 {
 	first := p.Sentences[p.Words[run.Start].Sentence].Start
-	if i := p.skipBack(run.Start-1, first, func(i int32) bool { return p.Spelling(i) == "," || p.Spelling(i) == "of" }); i >= first && p.is(i, kin) {
+	if i := p.skipBack(run.Start-1, first, func(i int32) bool { return p.Spelling(i) == "," || p.is(i, lang.Of) }); i >= first && p.is(i, lang.Kin) {
 		return i
 	}
 	return None

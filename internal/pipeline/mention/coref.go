@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/kb"
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -18,7 +18,7 @@ const (
 )
 
 // resolve adds the mentions of one sentence from left to right, each to an earlier referent or a new one.
-func (p *Page) resolve(sentence int32, names []nlp.Name, titleKey uint64) {
+func (p *Discourse) resolve(sentence int32, names []nlp.Name, titleKey uint64) {
 	s := &p.Sentences[sentence]
 	for i := s.Start; i < s.End; {
 		for len(names) > 0 && names[0].Start < i {
@@ -37,13 +37,13 @@ func (p *Page) resolve(sentence int32, names []nlp.Name, titleKey uint64) {
 		case named:
 			end = names[0].End
 			p.addName(Run{i, end}, Type(names[0].Kind), titleKey)
-		case w.Tag == nlp.PRON && p.is(i, pronoun) && w.Dep != nlp.Expl:
+		case w.Tag == nlp.PRON && p.is(i, lang.Pronoun) && w.Dep != nlp.Expl:
 			p.addPronoun(i)
-		case p.is(i, relative):
+		case p.is(i, lang.Relative):
 			if r := p.relativeTo(i); r != None {
 				p.refer(Run{i, end}, Pronoun, r)
 			}
-		case p.is(i, definite) && w.Head == i+1 && (len(names) == 0 || names[0].Start > i+1):
+		case p.is(i, lang.Definite) && w.Head == i+1 && (len(names) == 0 || names[0].Start > i+1):
 			if r := p.described(i + 1); r != None {
 				end++
 				p.refer(Run{i, end}, Description, r)
@@ -57,7 +57,7 @@ func (p *Page) resolve(sentence int32, names []nlp.Name, titleKey uint64) {
 	p.findNouns(s)
 }
 
-func (p *Page) addName(run Run, kind Type, titleKey uint64) {
+func (p *Discourse) addName(run Run, kind Type, titleKey uint64) {
 	key, core := p.key(run), p.core(run)
 	coreKey := key
 	if core != run {
@@ -66,36 +66,39 @@ func (p *Page) addName(run Run, kind Type, titleKey uint64) {
 	if key == 0 {
 		return
 	}
-	isTitle, firm := key == titleKey || coreKey == titleKey, p.is(run.End-1, legalForm) && core.End < run.End
+	isTitle, firm := key == titleKey || coreKey == titleKey, p.is(run.End-1, lang.LegalForm) && core.End < run.End
 	r, ok := p.byKey[coreKey]
-	// Milton Bradley is not the Milton Bradley Company.
-	if ok && p.Referents[r].Key != key && (kind+p.Referents[r].Type == Person+Organisation && core.End-core.Start > 1 || firm && p.Referents[r].Type == Person) {
+	// A firm that is named after a person is not that person.
+	if ok && p.Referents[r].Key != key && (personAndFirm(kind, p.Referents[r].Type) && core.End-core.Start > 1 || firm && p.Referents[r].Type == Person) {
 		r, ok = p.byKey[key]
 		ok = ok && p.Referents[r].Type == kind
 	}
-	alias, relative := p.aliasOf(run, kind), p.kinBefore(run)
+	alias, kinWord := p.aliasOf(run, kind), p.kinBefore(run)
 	switch {
 	case isTitle && p.Topic != None:
 		r = p.Topic
 	case ok:
 	case alias != None:
-		if r = alias; p.Referents[r].Alias == None && isLatin(p.Spelling(run.Start)) {
+		r = alias
+		if p.Referents[r].Alias == None && isLatin(p.Spelling(run.Start)) {
 			p.Referents[r].Alias = int32(len(p.Mentions))
 		}
 	default:
 		// "Acme Inc." is a whole name, and "his son Tom Lee" another person than Ben Tom Lee.
-		if r = p.sameName(core, kind); r == None || firm || relative != None && (r == p.Topic || p.inSentence(r, run.Start)) {
+		r = p.sameName(core, kind)
+		if r == None || firm || kinWord != None && (r == p.Topic || p.inSentence(r, run.Start)) {
 			r = p.addReferent(kind, key)
 		}
 	}
 	p.byKey[key], p.byKey[coreKey] = r, r
 	ref := &p.Referents[r]
-	if ref.Count > 0 && run.End-run.Start > p.Mentions[ref.Fullest].End-p.Mentions[ref.Fullest].Start && !p.is(run.Start, honorific) && (r != alias || isTitle) {
+	if ref.Count > 0 && run.End-run.Start > p.Mentions[ref.Fullest].End-p.Mentions[ref.Fullest].Start && !p.is(run.Start, lang.Honorific) && (r != alias || isTitle) {
 		ref.Fullest, ref.Key = int32(len(p.Mentions)), key
 	}
-	if p.noteGender(r, run.Start); relative != None && p.Spelling(run.Start-1) != "of" {
-		p.noteGender(r, relative)
-	} else if run.Start > 0 && p.is(run.Start-1, honorific) {
+	p.noteGender(r, run.Start)
+	if kinWord != None && !p.is(run.Start-1, lang.Of) {
+		p.noteGender(r, kinWord)
+	} else if run.Start > 0 && p.is(run.Start-1, lang.Honorific) {
 		p.noteGender(r, run.Start-1)
 	}
 	if p.Topic == None && (isTitle || p.opensLikeTitle(core)) {
@@ -104,24 +107,28 @@ func (p *Page) addName(run Run, kind Type, titleKey uint64) {
 	p.refer(run, Name, r)
 }
 
+func personAndFirm(a, b Type) bool {
+	return a == Person && b == Organisation || a == Organisation && b == Person
+}
+
 // inSentence reports whether a referent was last mentioned in the sentence of a word.
-func (p *Page) inSentence(r, word int32) bool {
+func (p *Discourse) inSentence(r, word int32) bool {
 	return p.Words[p.Mentions[p.Referents[r].last].Start].Sentence == p.Words[word].Sentence
 }
 
 // noteGender takes a person's gender from a word for them, such as "Mrs" or "son". It serves only to resolve pronouns.
-func (p *Page) noteGender(r, word int32) {
+func (p *Discourse) noteGender(r, word int32) {
 	switch ref := &p.Referents[r]; {
 	case ref.gender != 0 || ref.Type != Person:
-	case p.is(word, masculine):
-		ref.gender = male
-	case p.is(word, feminine):
-		ref.gender = female
+	case p.is(word, lang.Masculine):
+		ref.gender = lang.Male
+	case p.is(word, lang.Feminine):
+		ref.gender = lang.Female
 	}
 }
 
 // opensLikeTitle reports whether a name is the page's first, and holds half the words of its title.
-func (p *Page) opensLikeTitle(run Run) bool {
+func (p *Discourse) opensLikeTitle(run Run) bool {
 	if len(p.Mentions) > 0 || len(p.title) == 0 || p.endsTitle(run) {
 		return false
 	}
@@ -135,20 +142,20 @@ func (p *Page) opensLikeTitle(run Run) bool {
 }
 
 // endsTitle reports whether a name is only what follows "of" or "in" in the title. "History of Peru" is not about Peru.
-func (p *Page) endsTitle(run Run) bool {
+func (p *Discourse) endsTitle(run Run) bool {
 	at := len(p.title) - int(run.End-run.Start)
 	if at < 2 || !slices.EqualFunc(p.title[at:], p.Words[run.Start:run.End], func(key uint64, w Word) bool { return key == w.Key }) {
 		return false
 	}
-	if p.title[at-1] == kb.NameKey("the") {
+	if p.titleRoles[at-1]&lang.Definite != 0 {
 		at--
 	}
-	return p.title[at-1] == kb.NameKey("of") || p.title[at-1] == kb.NameKey("in")
+	return p.titleRoles[at-1]&(lang.Of|lang.In) != 0
 }
 
 // guessTopic takes the subject of the opening sentence as the topic. Under a title that
 // the sentence does not spell, it must be a definition or start with a pronoun.
-func (p *Page) guessTopic(s *Sentence, titleKey uint64) {
+func (p *Discourse) guessTopic(s *Sentence, titleKey uint64) {
 	for i := s.Start; i < s.End; i++ {
 		root := &p.Words[i]
 		if root.Head != None || root.Subject == None {
@@ -161,7 +168,7 @@ func (p *Page) guessTopic(s *Sentence, titleKey uint64) {
 		switch {
 		case m != None && p.Mentions[m].Form == Name && (titleKey == 0 || root.Copular && !p.endsTitle(Run{p.Mentions[m].Start, p.Mentions[m].End})):
 			p.Topic = p.Mentions[m].Referent
-		case m != None && p.Mentions[m].Form == Pronoun && titleKey != 0 && !p.is(root.Subject, speaker):
+		case m != None && p.Mentions[m].Form == Pronoun && titleKey != 0 && !p.is(root.Subject, lang.Speaker):
 			p.Topic = p.Mentions[m].Referent
 		case m == None && titleKey != 0 && root.Copular && slices.Contains(p.title, p.Words[root.Subject].Key):
 			p.Topic = p.addReferent(Other, p.Words[root.Subject].Key)
@@ -171,7 +178,7 @@ func (p *Page) guessTopic(s *Sentence, titleKey uint64) {
 }
 
 // sameName returns the earlier referent that a new spelling stands for: a surname, a short form or an acronym.
-func (p *Page) sameName(run Run, kind Type) int32 {
+func (p *Discourse) sameName(run Run, kind Type) int32 {
 	if p.Topic != None && p.abbreviates(run, kind, p.Topic) {
 		return p.Topic
 	}
@@ -186,7 +193,7 @@ func (p *Page) sameName(run Run, kind Type) int32 {
 	return None
 }
 
-func (p *Page) abbreviates(short Run, kind Type, r int32) bool {
+func (p *Discourse) abbreviates(short Run, kind Type, r int32) bool {
 	ref := &p.Referents[r]
 	m := &p.Mentions[ref.Fullest]
 	if m.Form != Name || m.End-m.Start < 2 || m.End-m.Start <= short.End-short.Start {
@@ -209,12 +216,12 @@ func (p *Page) abbreviates(short Run, kind Type, r int32) bool {
 	}
 }
 
-func (p *Page) holds(run Run, word int32) bool {
+func (p *Discourse) holds(run Run, word int32) bool {
 	return slices.ContainsFunc(p.Words[run.Start:run.End], func(w Word) bool { return w.Key == p.Words[word].Key })
 }
 
 // isAcronym reports whether letters are the initials of a name. Small words may be left out.
-func (p *Page) isAcronym(letters string, name Run) bool {
+func (p *Discourse) isAcronym(letters string, name Run) bool {
 	if len(letters) < 2 || letters[1]-'a' < 26 && len(letters) != 3 {
 		return false
 	}
@@ -222,7 +229,7 @@ func (p *Page) isAcronym(letters string, name Run) bool {
 		letters = strings.TrimPrefix(letters, ".")
 		if letters != "" && letters[0] == p.Text[p.Words[i].Start] || letters != "" && letters[0]+'a'-'A' == p.Text[p.Words[i].Start] {
 			letters = letters[1:]
-		} else if p.Words[i].Capital && !p.is(i, definite|legalForm) {
+		} else if p.Words[i].Capital && !p.is(i, lang.Definite|lang.LegalForm) {
 			return false
 		}
 	}
@@ -230,7 +237,7 @@ func (p *Page) isAcronym(letters string, name Run) bool {
 }
 
 // refer adds a mention, and notes how prominent it makes its referent.
-func (p *Page) refer(run Run, form Form, r int32) {
+func (p *Discourse) refer(run Run, form Form, r int32) {
 	ref, weight := &p.Referents[r], float32(0.2)
 	head := &p.Words[p.head(run)]
 	if head.Dep == nlp.Appos || head.Dep == nlp.Flat {
@@ -254,7 +261,7 @@ func (p *Page) refer(run Run, form Form, r int32) {
 }
 
 // salience halves with each sentence since the referent was last mentioned.
-func (p *Page) salience(r, at int32) float32 {
+func (p *Discourse) salience(r, at int32) float32 {
 	ref := &p.Referents[r]
 	gap := p.Words[at].Sentence - p.Words[p.Mentions[ref.last].Start].Sentence
 	return ref.salience / float32(int32(1)<<min(gap, 20))
@@ -264,7 +271,7 @@ func (p *Page) salience(r, at int32) float32 {
 const maxNouns = 6
 
 // findNouns notes the nouns that a sentence equates with a referent.
-func (p *Page) findNouns(s *Sentence) {
+func (p *Discourse) findNouns(s *Sentence) {
 	note := func(named, noun int32) {
 		if named == None || p.Words[named].Mention == None || p.Words[noun].Mention != None {
 			return
@@ -276,12 +283,12 @@ func (p *Page) findNouns(s *Sentence) {
 	}
 	for i := s.Start; i < s.End; i++ {
 		switch w := &p.Words[i]; {
-		case w.Copular && w.Mood == Asserted:
+		case w.Copular && w.Modality == Asserted:
 			if w.Marker == None || p.Words[w.Marker].Dep != nlp.Case { // What is "under review" is no review.
 				note(w.Subject, i)
 			}
 		case w.Head == None:
-		case w.Dep == nlp.Conj && p.Words[w.Head].Copular && w.Mood == Asserted:
+		case w.Dep == nlp.Conj && p.Words[w.Head].Copular && w.Modality == Asserted:
 			note(p.Words[w.Head].Subject, i)
 		case w.Dep == nlp.Appos:
 			note(w.Head, i)

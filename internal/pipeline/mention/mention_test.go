@@ -8,15 +8,12 @@ import (
 	"github.com/factmill/factmill/nlp"
 )
 
-func read(title, text string) *Page {
-	p := &Page{}
-	p.Reset(nlp.English().NewParser().Parse(text))
-	p.Find(title, nil)
-	return p
+func read(title, text string) *Discourse {
+	return new(Finder).Find(nlp.English().NewParser().Parse(text), title, nil)
 }
 
 // last returns the last mention that is spelled so.
-func last(t *testing.T, p *Page, spelling string) *Mention {
+func last(t *testing.T, p *Discourse, spelling string) *Mention {
 	t.Helper()
 	var all []string
 	for i := range slices.Backward(p.Mentions) {

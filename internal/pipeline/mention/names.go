@@ -2,22 +2,21 @@ package mention
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/factmill/factmill/internal/lang"
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )
 
 // readTitle notes the words of a title without its "(…)" part, and returns their key.
-func (p *Page) readTitle(title string) uint64 {
-	if i := strings.LastIndex(title, " ("); i > 0 && strings.HasSuffix(title, ")") {
-		title = title[:i]
-	}
-	p.title = p.title[:0]
+func (p *Discourse) readTitle(title string) uint64 {
+	title, _ = pagetitle.Cut(title)
+	p.title, p.titleRoles = p.title[:0], p.titleRoles[:0]
 	p.tokens = nlp.Tokenize(title, p.tokens[:0])
 	for _, t := range p.tokens {
 		if key := kb.NameKey(title[t.Start:t.End]); key != 0 {
-			p.title = append(p.title, key)
+			p.title, p.titleRoles = append(p.title, key), append(p.titleRoles, lang.RoleOf(HashLower(t.In(title))))
 		}
 	}
 	return kb.NameKey(title)
@@ -25,7 +24,7 @@ func (p *Page) readTitle(title string) uint64 {
 
 // findNames returns a sentence's names in order. Where two overlap, the page's title wins
 // over a run that is known to be whole, and that over the parser's name.
-func (p *Page) findNames(sentence int32, titleKey uint64, whole []Run) []nlp.Name {
+func (p *Discourse) findNames(sentence int32, titleKey uint64, whole []Run) []nlp.Name {
 	s := &p.Sentences[sentence]
 	p.names = p.names[:0]
 	for _, n := range p.parse.Sentences[sentence].Names {
@@ -46,7 +45,7 @@ func (p *Page) findNames(sentence int32, titleKey uint64, whole []Run) []nlp.Nam
 }
 
 // matchTitle returns the end of the title if it is spelled from word i on, or None.
-func (p *Page) matchTitle(i, limit int32, titleKey uint64) int32 {
+func (p *Discourse) matchTitle(i, limit int32, titleKey uint64) int32 {
 	if len(p.title) == 0 || p.Words[i].Key == 0 {
 		return None
 	}
@@ -58,7 +57,8 @@ func (p *Page) matchTitle(i, limit int32, titleKey uint64) int32 {
 	}
 	key := uint64(0)
 	for end := i; end < min(limit, i+int32(len(p.tokens))+2); end++ {
-		if key = kb.ExtendKey(key, p.Spelling(end)); key == titleKey {
+		key = kb.ExtendKey(key, p.Spelling(end))
+		if key == titleKey {
 			return end + 1
 		}
 	}
@@ -66,7 +66,7 @@ func (p *Page) matchTitle(i, limit int32, titleKey uint64) int32 {
 }
 
 // overrule makes a run a name, unless it lies inside one. It takes the kind of the name at its head, if that fills most of it.
-func (p *Page) overrule(run Run) {
+func (p *Discourse) overrule(run Run) {
 	kind, head := nlp.Other, p.head(run)
 	for _, n := range p.names {
 		if n.Start <= run.Start && run.End <= n.End {
@@ -78,9 +78,9 @@ func (p *Page) overrule(run Run) {
 	}
 	switch {
 	case kind != nlp.Other:
-	case p.is(head, organisationNoun):
+	case p.is(head, lang.OrganisationNoun):
 		kind = nlp.Organisation
-	case p.is(head, placeNoun):
+	case p.is(head, lang.PlaceNoun):
 		kind = nlp.Place
 	}
 	p.names = slices.DeleteFunc(p.names, func(n nlp.Name) bool { return n.Start < run.End && run.Start < n.End })
@@ -88,9 +88,9 @@ func (p *Page) overrule(run Run) {
 }
 
 // addProperNouns adds the runs of proper nouns that the name finder passed over.
-func (p *Page) addProperNouns(s *Sentence) {
+func (p *Discourse) addProperNouns(s *Sentence) {
 	free := func(i int32) bool {
-		return i < s.End && p.Words[i].Tag == nlp.PROPN && p.Words[i].Capital && !p.is(i, month|era|honorific) &&
+		return i < s.End && p.Words[i].Tag == nlp.PROPN && p.Words[i].Capital && !p.is(i, lang.Month|lang.Era|lang.Honorific) &&
 			!slices.ContainsFunc(p.names, func(n nlp.Name) bool { return n.Start <= i && i < n.End })
 	}
 	for i := s.Start; i < s.End; i++ {
@@ -103,7 +103,7 @@ func (p *Page) addProperNouns(s *Sentence) {
 		}
 		// One that modifies a name, or takes "of", is mostly an office: "Governor of Ohio".
 		head := &p.Words[p.head(Run{i, end})]
-		if head.Dep == nlp.Nsubj || head.Dep == nlp.NsubjPass || head.Dep != nlp.Compound && (end == s.End || p.Spelling(end) != "of") {
+		if head.Dep == nlp.Nsubj || head.Dep == nlp.NsubjPass || head.Dep != nlp.Compound && (end == s.End || !p.is(end, lang.Of)) {
 			p.names = append(p.names, nlp.Name{Start: i, End: end, Kind: nlp.Other})
 		}
 		i = end
@@ -111,11 +111,11 @@ func (p *Page) addProperNouns(s *Sentence) {
 }
 
 // core trims what does not tell one name from another: "The", "Dr." and "Inc.".
-func (p *Page) core(run Run) Run {
-	for run.End-run.Start > 1 && (p.is(run.Start, definite|honorific) || p.Words[run.Start].Key == 0) {
+func (p *Discourse) core(run Run) Run {
+	for run.End-run.Start > 1 && (p.is(run.Start, lang.Definite|lang.Honorific) || p.Words[run.Start].Key == 0) {
 		run.Start++
 	}
-	for run.End-run.Start > 1 && (p.is(run.End-1, legalForm) || p.Words[run.End-1].Key == 0) {
+	for run.End-run.Start > 1 && (p.is(run.End-1, lang.LegalForm) || p.Words[run.End-1].Key == 0) {
 		run.End--
 	}
 	return run

@@ -3,6 +3,7 @@ package mention
 import (
 	"slices"
 
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -27,13 +28,13 @@ type Step struct {
 // Path is the way through a sentence's tree from one mention to another.
 type Path struct {
 	Steps    []Step
-	Asserted bool // No predicate on the way is denied or unreal.
+	Asserted bool // No predicate on the way is negated or irrealis.
 }
 
 // Trace finds the path from mention a to mention b of the same sentence, reusing path's memory.
 // It leaves out what does not bear on their relation: the other words of the two names, earlier
 // items of a list, and a first verb whose subject a second verb shares.
-func (p *Page) Trace(a, b *Mention, path *Path) {
+func (p *Discourse) Trace(a, b *Mention, path *Path) {
 	top := p.commonHead(a.Head, b.Head)
 	steps, rise := p.climb(path.Steps[:0], a, top, Up)
 	up := len(steps)
@@ -57,8 +58,8 @@ func (p *Page) Trace(a, b *Mention, path *Path) {
 	for i, s := range steps {
 		w := &p.Words[s.Word]
 		switch {
-		case w.Mood == Asserted:
-		case w.Mood == Denied && (rise || fall) && w.Tag == nlp.VERB: // "not born in Rome but in Pisa"
+		case w.Modality == Asserted:
+		case w.Modality == Negated && (rise || fall) && w.Tag == nlp.VERB: // "not born in Rome but in Pisa"
 		case s.Direction == Top && (i == 0 || i == len(steps)-1) && !p.reachesSubject(steps): // Inside one phrase.
 		default:
 			path.Asserted = false
@@ -67,12 +68,12 @@ func (p *Page) Trace(a, b *Mention, path *Path) {
 }
 
 // actsForOwner reports whether three steps are as in "her father was born", which says nothing of her.
-func (p *Page) actsForOwner(owner, owned, verb Step) bool {
-	return owner.Dep == nlp.NmodPoss && p.is(owned.Word, kin) && owned.Dep.Base() == nlp.Nsubj && p.Words[verb.Word].Tag == nlp.VERB
+func (p *Discourse) actsForOwner(owner, owned, verb Step) bool {
+	return owner.Dep == nlp.NmodPoss && p.is(owned.Word, lang.Kin) && owned.Dep.Base() == nlp.Nsubj && p.Words[verb.Word].Tag == nlp.VERB
 }
 
 // inStep reports whether two mentions hold the same place in their lists, or one is in no list.
-func (p *Page) inStep(a, b *Mention) bool {
+func (p *Discourse) inStep(a, b *Mention) bool {
 	place := func(m *Mention) (n int) {
 		w := &p.Words[m.Head]
 		if w.Dep != nlp.Conj {
@@ -88,7 +89,7 @@ func (p *Page) inStep(a, b *Mention) bool {
 }
 
 // ClauseSubject returns the subject of the clause that holds a mention, or None.
-func (p *Page) ClauseSubject(m *Mention) int32 {
+func (p *Discourse) ClauseSubject(m *Mention) int32 {
 	for i, n := m.Head, p.Words[m.Head].Depth; n >= 0; i, n = p.Words[i].Head, n-1 {
 		if w := &p.Words[i]; w.Subject != None || w.Dep == nlp.Acl {
 			return w.Subject
@@ -98,26 +99,26 @@ func (p *Page) ClauseSubject(m *Mention) int32 {
 }
 
 // Asserts reports whether the clause that holds a mention is asserted.
-func (p *Page) Asserts(m *Mention) bool {
+func (p *Discourse) Asserts(m *Mention) bool {
 	for i, n := m.Head, p.Words[m.Head].Depth; i != None && n >= 0; i, n = p.Words[i].Head, n-1 {
-		if w := &p.Words[i]; w.Mood != Asserted || w.Tag == nlp.VERB || w.Copular {
-			return w.Mood == Asserted
+		if w := &p.Words[i]; w.Modality != Asserted || w.Tag == nlp.VERB || w.Copular {
+			return w.Modality == Asserted
 		}
 	}
 	return true
 }
 
-func (p *Page) reachesSubject(steps []Step) bool {
+func (p *Discourse) reachesSubject(steps []Step) bool {
 	return slices.ContainsFunc(steps, func(s Step) bool { return s.Dep.Base() == nlp.Nsubj })
 }
 
-func (p *Page) sharesSubject(subject, clause *Step) bool {
+func (p *Discourse) sharesSubject(subject, clause *Step) bool {
 	w := &p.Words[clause.Word]
 	return subject.Dep.Base() == nlp.Nsubj && w.Subject == None && (w.Tag == nlp.VERB || w.Copular) && (clause.Dep == nlp.Conj || clause.Dep == nlp.Advcl && w.Marker == None)
 }
 
 // commonHead returns the lowest word above both a and b, or a's root if the tree has several.
-func (p *Page) commonHead(a, b int32) int32 {
+func (p *Discourse) commonHead(a, b int32) int32 {
 	for a != b {
 		switch x, y := &p.Words[a], &p.Words[b]; {
 		case x.Depth < y.Depth:
@@ -133,15 +134,16 @@ func (p *Page) commonHead(a, b int32) int32 {
 
 // climb appends the words from a mention's head up to, and without, top.
 // It also reports whether the way led through the "but" side of a list.
-func (p *Page) climb(steps []Step, m *Mention, top int32, direction Direction) (_ []Step, contrasted bool) {
+func (p *Discourse) climb(steps []Step, m *Mention, top int32, direction Direction) (_ []Step, contrasted bool) {
 	first := len(steps)
 	for i, n := m.Head, p.Words[m.Head].Depth; i != top && n > 0; i, n = p.Words[i].Head, n-1 {
 		w := &p.Words[i]
-		contrasted = contrasted || w.children&contrast != 0 && w.Tag != nlp.VERB && w.Mood == Asserted
+		contrasted = contrasted || w.children&lang.Contrast != 0 && w.Tag != nlp.VERB && w.Modality == Asserted
 		if len(steps) > first {
 			if below := &steps[len(steps)-1]; below.Dep == nlp.Conj && p.Words[below.Word].Subject == None || below.Dep == nlp.Flat {
 				// A later item stands where the first one does.
-				if below.Dep = w.Dep; below.Marker == None {
+				below.Dep = w.Dep
+				if below.Marker == None {
 					below.Marker = w.Marker
 				}
 				continue

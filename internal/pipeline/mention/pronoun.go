@@ -2,13 +2,13 @@ package mention
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/nlp"
 )
 
 // mostSalient returns the best earlier referent for word i. fit weighs each; 0 rules it out.
-func (p *Page) mostSalient(i int32, fit func(r int32) float32) int32 {
+func (p *Discourse) mostSalient(i int32, fit func(r int32) float32) int32 {
 	best, bestScore := int32(None), float32(0.01)
 	try := func(r int32, bonus float32) {
 		if score := fit(r) * (p.salience(r, i) + bonus); score > bestScore {
@@ -27,7 +27,7 @@ func (p *Page) mostSalient(i int32, fit func(r int32) float32) int32 {
 }
 
 // referentAt returns the referent of the mention that covers a word, or None.
-func (p *Page) referentAt(word int32) int32 {
+func (p *Discourse) referentAt(word int32) int32 {
 	if word == None || p.Words[word].Mention == None {
 		return None
 	}
@@ -35,43 +35,43 @@ func (p *Page) referentAt(word int32) int32 {
 }
 
 // pronounFit says how well each type of referent suits a kind of pronoun.
-var pronounFit = map[role][Types]float32{
-	male:    {Person: 1, Other: 0.05},
-	female:  {Person: 1, Other: 0.05},
-	neuter:  {Organisation: 1, Place: 0.8, Other: 1},
-	plural:  {Organisation: 1, Other: 0.5},
-	speaker: {Person: 1, Organisation: 1},
+var pronounFit = map[lang.Role][Types]float32{
+	lang.Male:    {Person: 1, Other: 0.05},
+	lang.Female:  {Person: 1, Other: 0.05},
+	lang.Neuter:  {Organisation: 1, Place: 0.8, Other: 1},
+	lang.Plural:  {Organisation: 1, Other: 0.5},
+	lang.Speaker: {Person: 1, Organisation: 1},
 }
 
-func (p *Page) addPronoun(i int32) {
+func (p *Discourse) addPronoun(i int32) {
 	w := &p.Words[i]
-	kind := w.role & pronoun
+	kind := w.role & lang.Pronoun
 	fits, excluded, partner := pronounFit[kind], int32(None), int32(None)
 	switch {
 	case w.Head == None:
-	case (w.Dep == nlp.Obj || w.Dep == nlp.Obl) && !strings.HasSuffix(p.Spelling(i), "self"):
+	case (w.Dep == nlp.Obj || w.Dep == nlp.Obl) && !p.is(i, lang.Reflexive):
 		excluded = p.referentAt(p.Words[w.Head].Subject) // In "Ann met her", she is not Ann.
-	case w.Dep == nlp.NmodPoss && (p.Words[w.Head].Dep == nlp.Conj || p.Words[w.Head].Dep == nlp.Appos) && p.Spelling(max(i-1, 0)) == "and":
+	case w.Dep == nlp.NmodPoss && (p.Words[w.Head].Dep == nlp.Conj || p.Words[w.Head].Dep == nlp.Appos) && p.is(max(i-1, 0), lang.And):
 		partner = p.referentAt(p.Words[w.Head].Head) // In "Tom and his wife", he is Tom.
 	}
 	r := p.mostSalient(i, func(r int32) float32 {
 		ref := &p.Referents[r]
 		switch {
-		case r == excluded || (kind == speaker) != (ref.gender == speaker):
+		case r == excluded || (kind == lang.Speaker) != (ref.gender == lang.Speaker):
 			return 0
-		case ref.gender&(male|female) != 0 && ref.gender != kind:
+		case ref.gender&(lang.Male|lang.Female) != 0 && ref.gender != kind:
 			return 0
 		case r == partner:
 			return 20 * fits[ref.Type]
-		case r == p.Topic && kind == neuter && ref.Type == Person && w.Dep != nlp.Obj && w.Sentence < 4:
+		case r == p.Topic && kind == lang.Neuter && ref.Type == Person && w.Dep != nlp.Obj && w.Sentence < 4:
 			return 0.05 // The name finder may have taken a firm for a person.
 		case ref.gender == kind:
 			return 2
-		case r == p.Topic && kind&(male|female) != 0 && p.describedAs(r, organisationNoun|placeNoun|workNoun) && ref.Type != Person:
+		case r == p.Topic && kind&(lang.Male|lang.Female) != 0 && p.describedAs(r, lang.OrganisationNoun|lang.PlaceNoun|lang.WorkNoun) && ref.Type != Person:
 			return 0
-		case r == p.Topic && kind&(male|female) != 0 && ref.Type == Other:
+		case r == p.Topic && kind&(lang.Male|lang.Female) != 0 && ref.Type == Other:
 			return 0.6 // The name finder may have missed a person.
-		case r == p.Topic && kind&(male|female) != 0 && ref.Type != Person && w.Dep.Base() == nlp.Nsubj:
+		case r == p.Topic && kind&(lang.Male|lang.Female) != 0 && ref.Type != Person && w.Dep.Base() == nlp.Nsubj:
 			return 0.02 // Or mistaken one, if nobody else is named.
 		}
 		return fits[ref.Type]
@@ -79,61 +79,60 @@ func (p *Page) addPronoun(i int32) {
 	if r == None {
 		r = p.newFromPronoun(i, kind)
 	}
-	if kind&(male|female|speaker) != 0 {
+	if kind&(lang.Male|lang.Female|lang.Speaker) != 0 {
 		p.Referents[r].gender = kind
 	}
-	if r == p.Topic && kind&(male|female) != 0 && w.Dep.Base() == nlp.Nsubj && !p.describedAs(r, organisationNoun|placeNoun|workNoun) {
+	if r == p.Topic && kind&(lang.Male|lang.Female) != 0 && w.Dep.Base() == nlp.Nsubj && !p.describedAs(r, lang.OrganisationNoun|lang.PlaceNoun|lang.WorkNoun) {
 		p.Referents[r].Type = Person
 	}
-	if kind == neuter && p.Referents[r].Type == Person && (len(p.Referents[r].Nouns) == 0 || p.describedAs(r, organisationNoun)) {
+	if kind == lang.Neuter && p.Referents[r].Type == Person && (len(p.Referents[r].Nouns) == 0 || p.describedAs(r, lang.OrganisationNoun)) {
 		p.Referents[r].Type = Organisation
 	}
 	p.refer(Run{i, i + 1}, Pronoun, r)
 }
 
-func (p *Page) describedAs(r int32, kind role) bool {
+func (p *Discourse) describedAs(r int32, kind lang.Role) bool {
 	return slices.ContainsFunc(p.Referents[r].Nouns, func(noun int32) bool { return p.is(noun, kind) })
 }
 
 // newFromPronoun returns the referent of a pronoun that nothing earlier suits.
-func (p *Page) newFromPronoun(i int32, kind role) int32 {
-	if kind&(male|female) != 0 || kind == speaker && strings.ContainsRune("IiMm", rune(p.Text[p.Words[i].Start])) {
+func (p *Discourse) newFromPronoun(i int32, kind lang.Role) int32 {
+	if kind&(lang.Male|lang.Female) != 0 || kind == lang.Speaker && p.is(i, lang.Singular) {
 		return p.addReferent(Person, 0)
 	}
-	if kind == speaker {
+	if kind == lang.Speaker {
 		return p.addReferent(Organisation, 0)
 	}
 	return p.addReferent(Other, 0)
 }
 
 // relativeTo returns the referent of the word that opens a relative clause, or None.
-func (p *Page) relativeTo(i int32) int32 {
-	word := p.Spelling(i)
-	if tag := p.Words[i].Tag; tag == nlp.DET || p.Words[i].Dep == nlp.Mark && word == "that" {
+func (p *Discourse) relativeTo(i int32) int32 {
+	if tag := p.Words[i].Tag; tag == nlp.DET || p.Words[i].Dep == nlp.Mark && p.is(i, lang.That) {
 		return None
 	}
 	fits := func(r int32) bool {
 		switch {
 		case r == None || p.Referents[r].Type == Date:
 			return false
-		case word == "who" || word == "whom":
+		case p.is(i, lang.Animate):
 			return p.Referents[r].Type != Place
 		}
-		return p.Referents[r].Type != Person || word == "that" || word == "whose"
+		return p.Referents[r].Type != Person || p.is(i, lang.Neutral)
 	}
 	if r := p.antecedent(i); fits(r) {
 		return r
 	}
 	// A parser often hangs such a clause on the wrong word, but it mostly follows its own.
 	first := p.Sentences[p.Words[i].Sentence].Start
-	if r := p.nameBefore(p.skipBack(i-1, first, func(i int32) bool { return p.Words[i].Tag == nlp.ADP }), first); word != "that" && fits(r) {
+	if r := p.nameBefore(p.skipBack(i-1, first, func(i int32) bool { return p.Words[i].Tag == nlp.ADP }), first); !p.is(i, lang.That) && fits(r) {
 		return r
 	}
 	return None
 }
 
 // antecedent returns the referent on which the parse hangs the relative clause of word i, or None.
-func (p *Page) antecedent(i int32) int32 {
+func (p *Discourse) antecedent(i int32) int32 {
 	clause := p.Words[i].Head
 	for n := 0; n < 2 && clause != None && p.Words[clause].Dep != nlp.AclRelcl; n++ {
 		clause = p.Words[clause].Head
@@ -147,7 +146,7 @@ func (p *Page) antecedent(i int32) int32 {
 		noun = p.Words[noun].Head
 	}
 	r := p.referentAt(noun)
-	if r == None && noun != None && p.Words[noun].Copular && p.Words[noun].Mood == Asserted {
+	if r == None && noun != None && p.Words[noun].Copular && p.Words[noun].Modality == Asserted {
 		r = p.referentAt(p.Words[noun].Subject)
 	} else if r == None && noun != None && p.Words[noun].Dep == nlp.Appos {
 		r = p.referentAt(p.Words[noun].Head)
@@ -156,12 +155,12 @@ func (p *Page) antecedent(i int32) int32 {
 }
 
 // described returns the referent of "the NOUN", or None.
-func (p *Page) described(noun int32) int32 {
+func (p *Discourse) described(noun int32) int32 {
 	w := &p.Words[noun]
 	if w.Tag != nlp.NOUN || w.Lower != w.Root || w.Dep == nlp.Compound || w.Copular || w.Dep == nlp.Appos {
 		return None
 	}
-	if next := noun + 1; next < p.Sentences[w.Sentence].End && (p.Words[next].Capital || p.Spelling(next) == "of" || p.Spelling(next) == `"`) {
+	if next := noun + 1; next < p.Sentences[w.Sentence].End && (p.Words[next].Capital || p.is(next, lang.Of) || p.Spelling(next) == `"`) {
 		return None // "the city of Paris" names its own referent.
 	}
 	return p.mostSalient(noun, func(r int32) float32 {
@@ -172,15 +171,15 @@ func (p *Page) described(noun int32) int32 {
 			return 0
 		case slices.ContainsFunc(ref.Nouns, func(n int32) bool { return p.Words[n].Root == w.Root }), ref.Type != Person && p.Words[m.Head].Root == w.Root:
 			return 2
-		case ref.Type == Organisation && p.is(noun, organisationNoun):
+		case ref.Type == Organisation && p.is(noun, lang.OrganisationNoun):
 			return 0.5
-		case r == p.Topic && (ref.Type == Place && p.is(noun, placeNoun) || ref.Type == Other && p.is(noun, workNoun) && len(ref.Nouns) == 0):
+		case r == p.Topic && (ref.Type == Place && p.is(noun, lang.PlaceNoun) || ref.Type == Other && p.is(noun, lang.WorkNoun) && len(ref.Nouns) == 0):
 			return 0.5
 		case len(ref.Nouns) > 0 || ref.gender != 0 || w.Dep.Base() != nlp.Nsubj && w.Dep != nlp.NmodPoss:
 		// The name finder often mistakes a firm or a work that it has never met.
-		case ref.Type == Other && p.is(noun, organisationNoun|workNoun), ref.Type == Place && p.is(noun, placeNoun):
+		case ref.Type == Other && p.is(noun, lang.OrganisationNoun|lang.WorkNoun), ref.Type == Place && p.is(noun, lang.PlaceNoun):
 			return 0.2
-		case ref.Type != Person && p.is(noun, organisationNoun|workNoun):
+		case ref.Type != Person && p.is(noun, lang.OrganisationNoun|lang.WorkNoun):
 			return 0.05
 		}
 		return 0

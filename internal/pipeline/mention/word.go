@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -25,14 +26,14 @@ type Word struct {
 	Depth     int16
 	Capital   bool
 	Copular   bool // It has a copula: "film" in "Alien is a film".
-	Mood      Mood
+	Modality  Modality
 
-	role     role
-	children role // The roles of its function words.
+	role     lang.Role
+	children lang.Role // The roles of its function words.
 }
 
-func (p *Page) addSentence(s *nlp.Sentence) {
-	start, table := int32(len(p.Words)), roles()
+func (p *Discourse) addSentence(s *nlp.Sentence) {
+	start := int32(len(p.Words))
 	p.Sentences = extend(p.Sentences)
 	added := &p.Sentences[len(p.Sentences)-1]
 	*added = Sentence{start, start + int32(len(s.Tokens)), nlp.Span{Start: s.Start, End: s.End}, added.Mentions[:0], false}
@@ -40,7 +41,8 @@ func (p *Page) addSentence(s *nlp.Sentence) {
 		text := p.Text[t.Start:t.End]
 		w := Word{Token: t, Key: kb.NameKey(text), Lower: HashLower(text), Sentence: int32(len(p.Sentences) - 1),
 			Mention: None, Marker: None, Modifier: None, Subject: None, Conjunct: None, Depth: None}
-		if w.Root = w.Lower; t.Lemma != text {
+		w.Root = w.Lower
+		if t.Lemma != text {
 			w.Root = HashLower(t.Lemma)
 		}
 		if t.Head >= 0 {
@@ -48,8 +50,9 @@ func (p *Page) addSentence(s *nlp.Sentence) {
 		}
 		first, _ := utf8.DecodeRuneInString(text)
 		w.Capital = unicode.IsUpper(first)
-		if w.role = table.of(w.Lower); w.role == 0 && w.Root != w.Lower {
-			w.role = table.of(w.Root)
+		w.role = lang.RoleOf(w.Lower)
+		if w.role == 0 && w.Root != w.Lower {
+			w.role = lang.RoleOf(w.Root)
 		}
 		p.Words = append(p.Words, w)
 	}
@@ -62,9 +65,10 @@ func (p *Page) addSentence(s *nlp.Sentence) {
 const maxList = 6
 
 // attach records a word on its head.
-func (p *Page) attach(i int32) {
+func (p *Discourse) attach(i int32) {
 	w := &p.Words[i]
-	if p.depth(i); w.Head == None {
+	p.depth(i)
+	if w.Head == None {
 		return
 	}
 	switch head := &p.Words[w.Head]; w.Dep {
@@ -87,7 +91,7 @@ func (p *Page) attach(i int32) {
 	}
 }
 
-func (p *Page) depth(i int32) int16 {
+func (p *Discourse) depth(i int32) int16 {
 	w := &p.Words[i]
 	if w.Depth == None {
 		w.Depth = 0 // Set first, so that a cycle in someone else's parse ends.
@@ -118,10 +122,12 @@ func HashLower(word string) uint32 {
 }
 
 // key returns the name key of a run.
-func (p *Page) key(run Run) uint64 {
+func (p *Discourse) key(run Run) uint64 {
 	key := p.Words[run.Start].Key
 	for i := run.Start + 1; i < run.End; i++ {
 		key = kb.ExtendKey(key, p.Spelling(i))
 	}
 	return key
 }
+
+func (p *Discourse) is(word int32, r lang.Role) bool { return p.Words[word].role&r != 0 }

@@ -1,4 +1,4 @@
-package feature
+package pair
 
 // template is a kind of feature. Its number is part of each feature's hash, so new ones go at the end.
 type template uint32

@@ -1,9 +1,10 @@
-package feature
+package pair
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/factmill/factmill/internal/lang/pagetitle"
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
@@ -53,7 +54,7 @@ func (w *Writer) subject(r int32) []uint32 {
 		w.add(subjectNoun, w.lemma(noun))
 		w.add(subjectNounCluster, w.cluster(noun, fine))
 	}
-	if p.Closed {
+	if w.Portable {
 		w.add(subjectCount, w.number(scale(p.Referents[r].Count)))
 		w.addNaming(r, 0)
 	}
@@ -77,10 +78,9 @@ func (w *Writer) topicality(r int32) int {
 // addPage says what the page is about: its title's qualifier, and its first nouns and demonyms.
 func (w *Writer) addPage() {
 	p := w.page
-	if _, qualifier, ok := strings.Cut(p.Doc.Title, " ("); ok {
-		for word := range strings.FieldsSeq(strings.TrimSuffix(qualifier, ")")) {
-			w.add(titleWord, w.named(mention.HashLower(word), word))
-		}
+	_, qualifier := pagetitle.Cut(p.Doc.Title)
+	for word := range strings.FieldsSeq(qualifier) {
+		w.add(titleWord, w.named(mention.HashLower(word), word))
 	}
 	w.addPagePlaces()
 	start := len(w.out)
@@ -110,13 +110,14 @@ func (w *Writer) addPagePlaces() {
 			continue
 		}
 		place := w.name(r)
-		if candidates := p.Candidates(r); len(candidates) > 0 && !p.Closed {
+		if candidates := p.Candidates(r); len(candidates) > 0 && !w.Portable {
 			if candidates[0].In < 50 {
 				continue
 			}
 			place = w.entity(candidates[0].Entity)
 		}
-		if w.add(pagePlace, place); len(w.places) == maxPlaces-1 {
+		w.add(pagePlace, place)
+		if len(w.places) == maxPlaces-1 {
 			break
 		}
 		w.places = append(w.places, place)
@@ -141,7 +142,8 @@ func (w *Writer) object(r int32) []uint32 {
 		w.add(objectWord, w.number(int(min(ref.Date.Month, 1)+min(ref.Date.Day, 1))))
 		return w.since(start)
 	}
-	if w.add(objectName, w.name(r)); p.Closed {
+	w.add(objectName, w.name(r))
+	if w.Portable {
 		w.addNaming(r, 1)
 	}
 	w.addName(r, objectWord, objectCluster)
@@ -220,7 +222,8 @@ func (w *Writer) SentenceOnly(e classify.Example) classify.Example {
 	start := len(w.out)
 	w.add(sentenceOnly, nothing)
 	w.out = append(w.out, e.Object[1])
-	if e.Subject, e.Object, e.X = e.Subject[:1], w.since(start), 0; e.Y != AnyDate {
+	e.Subject, e.Object, e.X = e.Subject[:1], w.since(start), 0
+	if e.Y != AnyDate {
 		e.Y = 0
 	}
 	return e

@@ -1,4 +1,4 @@
-package extract
+package score
 
 import (
 	"math/bits"
@@ -24,7 +24,7 @@ const (
 )
 
 type contestKey struct {
-	kind    int32 // The contest and the view, from 1, so that the zero key marks a free place.
+	kind    int32 // The contest and the mode, from 1, so that the zero key marks a free place.
 	a, b, c int32
 }
 
@@ -56,7 +56,7 @@ func (r *rivals) measure(p *link.Page, findings []Finding) {
 		}
 		var of [contests]int32
 		for c, key := range [contests][3]int32{{s, x.Label}, {s, o, entity}, {s, o, x.Label}, {o, entity, x.Label}, {s, words, x.Label}} {
-			of[c] = r.enter(contestKey{1 + 2*int32(c) + int32(x.View), key[0], key[1], key[2]}, x.Logit)
+			of[c] = r.enter(contestKey{1 + 2*int32(c) + int32(x.Mode), key[0], key[1], key[2]}, x.Logit)
 		}
 		r.of = append(r.of, of)
 	}

@@ -1,4 +1,4 @@
-package feature
+package pair
 
 import (
 	"github.com/factmill/factmill/internal/ml/classify"
@@ -42,7 +42,8 @@ func (w *Writer) support(s *Support) classify.Support {
 		w.addPath(kinds, order)
 		w.addBetween(a, b, kinds, order)
 		w.addSurroundings(a, beforeSubject, afterSubject, nothing)
-		if nodes = w.pathNodes(); p.Closed {
+		nodes = w.pathNodes()
+		if w.Portable {
 			w.addCues(a, 0, kinds, order)
 			w.addCues(b, 1, kinds, order)
 		}
@@ -76,7 +77,8 @@ func (w *Writer) addPath(kinds, order atom) {
 		step := edge
 		if i > 0 && i < last {
 			word := w.general(s.Word)
-			if step = w.join(word, edge); i < maxOnPath/2 || i >= last-maxOnPath/2 {
+			step = w.join(word, edge)
+			if i < maxOnPath/2 || i >= last-maxOnPath/2 {
 				w.addPathWord(s.Word, word, kinds)
 				w.add(pathEdge, step)
 			}
@@ -121,7 +123,7 @@ func (w *Writer) addPathWord(i int32, word, kinds atom) {
 	if t.Modifier != mention.None {
 		w.add2(pathModifier, w.general(t.Modifier), word)
 	}
-	if w.page.Closed {
+	if w.Portable {
 		w.add2(wordStem, w.stem(i), kinds)
 	}
 	// In "founder and head of Acme", either noun may be the one that the parser ties to Acme.
@@ -190,7 +192,7 @@ func (w *Writer) addBetween(a, b *mention.Mention, kinds, order atom) {
 		}
 		if t := &p.Words[i]; t.Mention == mention.None && t.Tag != nlp.DET && (t.Tag != nlp.PUNCT || n <= maxPattern) {
 			w.add2(wordBetween, word, order)
-			if p.Closed && (t.Tag == nlp.NOUN || t.Tag == nlp.VERB || t.Tag == nlp.PROPN) {
+			if w.Portable && (t.Tag == nlp.NOUN || t.Tag == nlp.VERB || t.Tag == nlp.PROPN) {
 				w.add2(stemBetween, w.stem(i), kinds)
 			}
 		}
@@ -209,7 +211,8 @@ func (w *Writer) neighbour(i, direction, sentence int32) (atom, int32) {
 	}
 	next := i + direction
 	if m := p.Words[i].Mention; m != mention.None {
-		if next = p.Mentions[m].End; direction < 0 {
+		next = p.Mentions[m].End
+		if direction < 0 {
 			next = p.Mentions[m].Start - 1
 		}
 	}
@@ -238,7 +241,8 @@ func (w *Writer) governor(i int32) (head int32, tie atom) {
 	words := w.page.Words
 	marker := words[i].Marker
 	for n := words[i].Depth; n > 0 && (words[i].Dep == nlp.Conj || words[i].Dep == nlp.Flat) && words[i].Subject == mention.None; n-- {
-		if i = words[i].Head; marker == mention.None {
+		i = words[i].Head
+		if marker == mention.None {
 			marker = words[i].Marker
 		}
 	}
@@ -319,7 +323,8 @@ func (w *Writer) addCues(m *mention.Mention, side int, kinds, order atom) {
 			continue
 		}
 		place := w.join(w.number(side), w.number(found))
-		if w.add2(cueWord, w.stem(i), w.join(place, w.kind(m.Referent))); found == 0 {
+		w.add2(cueWord, w.stem(i), w.join(place, w.kind(m.Referent)))
+		if found == 0 {
 			w.add2(cueAndPreposition, w.join(w.stem(i), preposition), w.join(place, order))
 			w.add2(cueCluster, w.join(w.cluster(i, fine), preposition), w.join(place, kinds))
 		}

@@ -1,15 +1,14 @@
 // Package mention finds what a parsed document talks about. It marks names, dates,
 // pronouns and phrases such as "the film", groups them by the thing that they refer
-// to, and says which clauses the text asserts. It knows no KB: package link adds that.
-//
-// A Page is reused from document to document, so reading one allocates almost nothing.
+// to, and says which clauses the text asserts. It knows no KB: a Gazetteer tells it
+// which names are known.
 package mention
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/nlp"
 )
@@ -36,6 +35,9 @@ var publicTypes = [Types]fact.Type{fact.Person, fact.Organisation, fact.Place, f
 // Public returns the type as a fact gives it.
 func (t Type) Public() fact.Type { return publicTypes[t] }
 
+// IsNamed reports whether things of this type have names.
+func (t Type) IsNamed() bool { return t != Date && t != Concept }
+
 // Form is the way in which a mention refers.
 type Form uint8
 
@@ -48,6 +50,9 @@ const (
 	Term             // Common words that a KB has an entity for.
 	Nested           // A name that overlaps another: "Texas" in "University of Texas".
 )
+
+// IsTerm reports whether only a gazetteer knows such words to be a mention.
+func (f Form) IsTerm() bool { return f == Term || f == Nested }
 
 // Mention is a run of words [Start, End) of one sentence.
 type Mention struct {
@@ -69,7 +74,7 @@ type Referent struct {
 
 	last     int32 // The latest mention.
 	salience float32
-	gender   role
+	gender   lang.Role
 }
 
 // Sentence is a run of words [Start, End) and their mentions.
@@ -81,8 +86,8 @@ type Sentence struct {
 	respective bool // It pairs the items of its lists in order.
 }
 
-// Page is a document as words, mentions and referents. All indexes count from the start of the page.
-type Page struct {
+// Discourse is a document as words, mentions and referents. All indexes count from its start.
+type Discourse struct {
 	Text      string
 	Words     []Word
 	Sentences []Sentence
@@ -91,68 +96,15 @@ type Page struct {
 	// Topic is the referent that the page is about, or None. It has at least one mention.
 	Topic int32
 
-	parse  *nlp.Doc
-	title  []uint64 // The key of each word of the title.
-	byKey  map[uint64]int32
-	names  []nlp.Name
-	tokens []nlp.Span
+	parse      *nlp.Doc
+	title      []uint64 // The key of each word of the title.
+	titleRoles []lang.Role
+	byKey      map[uint64]int32
+	names      []nlp.Name
+	tokens     []nlp.Span
 }
 
-// Reset loads the words of a document. Find then finds its mentions.
-func (p *Page) Reset(doc *nlp.Doc) {
-	p.Text, p.parse, p.Topic = doc.Text, doc, None
-	p.Words, p.Sentences, p.Mentions, p.Referents = p.Words[:0], p.Sentences[:0], p.Mentions[:0], p.Referents[:0]
-	if p.byKey == nil || len(p.byKey) > 512 { // Clearing a map costs as much as its largest size.
-		p.byKey = map[uint64]int32{}
-	}
-	clear(p.byKey)
-	words := 0
-	for i := range doc.Sentences {
-		words += len(doc.Sentences[i].Tokens)
-	}
-	p.Words = slices.Grow(p.Words, words)
-	for i := range doc.Sentences {
-		p.addSentence(&doc.Sentences[i])
-	}
-}
-
-// Run is a run of words [Start, End) of one sentence.
-type Run struct{ Start, End int32 }
-
-// Find marks the mentions and resolves them. title may be empty. whole lists, in order,
-// runs that are known to be one name, such as hyperlinks; they overrule the parser's names.
-func (p *Page) Find(title string, whole []Run) {
-	titleKey := p.readTitle(title)
-	for i := range p.Sentences {
-		s := &p.Sentences[i]
-		n := 0
-		for n < len(whole) && whole[n].Start < s.End {
-			n++
-		}
-		p.markMoods(s)
-		p.resolve(int32(i), p.findNames(int32(i), titleKey, whole[:n]), titleKey)
-		whole = whole[n:]
-	}
-	if title == "" && p.Topic != None && len(p.Referents[p.Topic].Nouns) == 0 && p.Referents[p.Topic].Count < 3 {
-		p.Topic = None // The text only happens to open with this name.
-	}
-}
-
-// AddTerm adds a mention that only a KB knows to be one. Terms with the same key share a referent.
-func (p *Page) AddTerm(run Run, key uint64, form Form) int32 {
-	r, ok := p.byKey[key]
-	if !ok {
-		kind := Concept
-		if form == Nested {
-			kind = Other
-		}
-		r = p.addReferent(kind, key)
-	}
-	p.addMention(run, form, r)
-	return r
-}
-
-func (p *Page) addReferent(kind Type, key uint64) int32 {
+func (p *Discourse) addReferent(kind Type, key uint64) int32 {
 	r := int32(len(p.Referents))
 	p.Referents = extend(p.Referents)
 	p.Referents[r] = Referent{Type: kind, Key: key, Alias: None, Fullest: int32(len(p.Mentions)), Nouns: p.Referents[r].Nouns[:0]}
@@ -162,14 +114,14 @@ func (p *Page) addReferent(kind Type, key uint64) int32 {
 	return r
 }
 
-func (p *Page) addMention(run Run, form Form, r int32) {
+func (p *Discourse) addMention(run Run, form Form, r int32) {
 	m := int32(len(p.Mentions))
 	p.Mentions = append(p.Mentions, Mention{run.Start, run.End, p.head(run), r, form})
 	s := &p.Sentences[p.Words[run.Start].Sentence]
 	s.Mentions = append(s.Mentions, m)
 	p.Referents[r].Count++
 	p.Referents[r].last = m
-	if form < Term {
+	if !form.IsTerm() {
 		for i := run.Start; i < run.End; i++ {
 			p.Words[i].Mention = m
 		}
@@ -186,7 +138,7 @@ func extend[T any](s []T) []T {
 }
 
 // head returns the word of a run that is nearest the root.
-func (p *Page) head(run Run) int32 {
+func (p *Discourse) head(run Run) int32 {
 	best := run.Start
 	for i := run.Start + 1; i < run.End; i++ {
 		if w := &p.Words[i]; w.Tag != nlp.PUNCT && (w.Depth < p.Words[best].Depth || p.Words[best].Tag == nlp.PUNCT) {
@@ -197,25 +149,25 @@ func (p *Page) head(run Run) int32 {
 }
 
 // Bytes returns where a mention stands in the text.
-func (p *Page) Bytes(m *Mention) nlp.Span {
+func (p *Discourse) Bytes(m *Mention) nlp.Span {
 	return nlp.Span{Start: p.Words[m.Start].Start, End: p.Words[m.End-1].End}
 }
 
 // Spelling returns a word as it is written.
-func (p *Page) Spelling(word int32) string { return p.Text[p.Words[word].Start:p.Words[word].End] }
+func (p *Discourse) Spelling(word int32) string { return p.Text[p.Words[word].Start:p.Words[word].End] }
 
 // Label returns a referent's fullest name, with each run of white space as one space.
-func (p *Page) Label(r int32) string {
+func (p *Discourse) Label(r int32) string {
 	span := p.Bytes(&p.Mentions[p.Referents[r].Fullest])
 	return strings.Join(strings.Fields(p.Text[span.Start:span.End]), " ")
 }
 
 // Form returns the form of a referent's fullest mention.
-func (p *Page) Form(r int32) Form { return p.Mentions[p.Referents[r].Fullest].Form }
+func (p *Discourse) Form(r int32) Form { return p.Mentions[p.Referents[r].Fullest].Form }
 
 // SharedKey returns a key under which other documents name the same referent,
 // or 0 when its name, a pronoun or a bare surname, means nothing outside this one.
-func (p *Page) SharedKey(r int32) uint64 {
+func (p *Discourse) SharedKey(r int32) uint64 {
 	ref := &p.Referents[r]
 	m := &p.Mentions[ref.Fullest]
 	if m.Form == Pronoun || m.Form == Description || ref.Type == Person && m.End-m.Start == 1 {
@@ -228,7 +180,7 @@ func (p *Page) SharedKey(r int32) uint64 {
 }
 
 // AliasKey returns the key of a referent's Alias, or 0.
-func (p *Page) AliasKey(r int32) uint64 {
+func (p *Discourse) AliasKey(r int32) uint64 {
 	if m := p.Referents[r].Alias; m != None {
 		return p.key(Run{p.Mentions[m].Start, p.Mentions[m].End})
 	}
@@ -236,7 +188,7 @@ func (p *Page) AliasKey(r int32) uint64 {
 }
 
 // SentenceKey identifies the sentence of a mention by its words, whatever its spacing, case and punctuation.
-func (p *Page) SentenceKey(m *Mention) (key uint64) {
+func (p *Discourse) SentenceKey(m *Mention) (key uint64) {
 	s := &p.Sentences[p.Words[m.Head].Sentence]
 	for i := s.Start; i < s.End; i++ {
 		if word := p.Words[i].Key; word != 0 {
@@ -247,7 +199,7 @@ func (p *Page) SentenceKey(m *Mention) (key uint64) {
 }
 
 // InList reports whether a mention is an item of a list that "and" or "or" closes.
-func (p *Page) InList(m *Mention) bool {
+func (p *Discourse) InList(m *Mention) bool {
 	for i := m.End; i < p.Sentences[p.Words[m.Head].Sentence].End; i++ {
 		if p.Words[i].Dep == nlp.Conj && p.Words[i].Head == m.Head {
 			return true

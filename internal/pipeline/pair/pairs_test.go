@@ -1,10 +1,11 @@
-package feature
+package pair
 
 import (
 	"slices"
 	"testing"
 
 	"github.com/factmill/factmill/corpus"
+	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
@@ -19,7 +20,7 @@ Maine,borders,Quebec
 `
 
 func TestWhichReferentsArePaired(t *testing.T) {
-	linker := link.New(&fold.View{KB: kbtest.Open(t, statements)}, &link.Lexicon{})
+	view := &fold.View{KB: kbtest.Open(t, statements)}
 	for name, c := range map[string]struct {
 		text, subject, object string
 		undated, want         bool
@@ -35,9 +36,9 @@ func TestWhichReferentsArePaired(t *testing.T) {
 		"a name in another's name": {text: "Helen Carter is a painter at the Boston Museum.", subject: "Helen Carter", object: "Boston", want: true},
 	} {
 		t.Run(name, func(t *testing.T) {
+			linker := link.New(view, &link.Lexicon{}, pipeline.Profile{Dates: !c.undated})
 			page := linker.NewReader().Read(&corpus.Document{Text: c.text}, nlp.English().NewParser().Parse(c.text))
 			w := NewWriter(linker)
-			w.Undated = c.undated
 			var pairs [][2]string
 			for _, pair := range w.Pairs(page, func(int32) bool { return true }) {
 				pairs = append(pairs, [2]string{page.Label(pair.Subject), page.Label(pair.Object)})

@@ -1,4 +1,4 @@
-package extract
+package merge
 
 import (
 	"bytes"
@@ -15,20 +15,21 @@ import (
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv"
 	"github.com/factmill/factmill/kb"
 )
 
-// reducer has one property, and grows surer of a fact with each sentence that states it.
-func reducer() *Engine {
-	m := &Model{Properties: []Property{{ID: "born in", Label: "born in"}}, Lexicon: &link.Lexicon{}}
-	m.Rankers[TextView].Calibration = Evidence{4: 1}
-	return NewEngine(m, nil)
+// engine has one property, and grows surer of a fact with each sentence that states it.
+func engine() *score.Engine {
+	m := &score.Model{Properties: []score.Property{{ID: "born in", Label: "born in"}}, Lexicon: &link.Lexicon{}}
+	m.Rankers[score.ByText].Central = score.Summary{4: 1}
+	return score.NewEngine(m, nil)
 }
 
-func support(subject, document, sentence string, score float32) []byte {
-	r := record{head: head{score: score, sure: 1, odds: 1, stated: 1, status: fact.New, sentence: kb.NameKey(sentence)}, subject: side{id: subject}, object: side{id: "Oslo"},
+func support(subject, document, sentence string, logit float32) []byte {
+	r := record{Vote: score.Vote{Score: logit, Stated: logit, Linked: 1, Sentence: kb.NameKey(sentence)}, status: fact.New, subject: side{id: subject}, object: side{id: "Oslo"},
 		evidence: fact.Evidence{Document: document, Sentence: sentence}}
 	return r.append(nil, "born in")[4:]
 }
@@ -38,7 +39,7 @@ func keyOf(record []byte) []byte { return record[:bytes.IndexByte(record, '\t')]
 // reduced sorts records by their keys alone, as a cluster may, and reduces them.
 func reduced(t rapid.TB, records ...[]byte) []fact.Fact {
 	slices.SortStableFunc(records, func(a, b []byte) int { return bytes.Compare(keyOf(a), keyOf(b)) })
-	facts, err := parallel.Collect(reducer().Reduce(context.Background(), parallel.Values(records), fact.Filter{}, ""))
+	facts, err := parallel.Collect(Reduce(context.Background(), engine(), parallel.Values(records), fact.Filter{}, ""))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,17 +52,17 @@ func drawRecord(t *rapid.T) record {
 	drawSide := func() side {
 		return side{id: text(), key: text(), label: text(), kind: mention.Type(rapid.IntRange(0, int(mention.Types)-1).Draw(t, "kind"))}
 	}
-	h := head{
-		sentence: rapid.Uint64().Draw(t, "sentence"), stated: rapid.Float32Range(0, 1).Draw(t, "stated"),
-		score: rapid.Float32Range(-100, 100).Draw(t, "score"), sure: rapid.Float32Range(0, 1).Draw(t, "sure"), odds: rapid.Float32Range(0, 1).Draw(t, "odds"),
-		view: rapid.SampledFrom([]View{TextView, EntityView}).Draw(t, "view"), status: rapid.SampledFrom(statuses).Draw(t, "status"),
-		also: rapid.Bool().Draw(t, "also"), stray: rapid.Bool().Draw(t, "stray"), approximate: rapid.Bool().Draw(t, "approximate"),
+	flag := func() bool { return rapid.Bool().Draw(t, "flag") }
+	number := func() float32 { return rapid.Float32Range(-100, 100).Draw(t, "number") }
+	v := score.Vote{
+		Sentence: rapid.Uint64().Draw(t, "sentence"), Stated: number(), Score: number(), Linked: number(),
+		Mode: rapid.SampledFrom([]score.Mode{score.ByText, score.ByEntity}).Draw(t, "mode"), Also: flag(), Peripheral: flag(), Guess: flag(),
 	}
 	r := record{
-		head: h, subject: drawSide(), object: drawSide(),
+		Vote: v, status: rapid.SampledFrom(statuses).Draw(t, "status"), approximate: flag(), otherForm: flag(), subject: drawSide(), object: drawSide(),
 		evidence: fact.Evidence{Document: text(), URL: text(), Source: text(), Sentence: text(), Path: text(), SentenceSpan: span(), SubjectSpan: span(), ObjectSpan: span()},
 	}
-	for _, hundredths := range rapid.SliceOfN(rapid.IntRange(1, 2000), 0, maxReasons).Draw(t, "weights") {
+	for _, hundredths := range rapid.SliceOfN(rapid.IntRange(1, 2000), 0, score.MaxReasons).Draw(t, "weights") {
 		r.evidence.Reasons = append(r.evidence.Reasons, fact.Reason{Feature: text(), Weight: float64(hundredths) / 100})
 	}
 	return r
@@ -70,13 +71,19 @@ func drawRecord(t *rapid.T) record {
 func TestARecordSurvivesAsALineOfText(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		want := drawRecord(t)
-		line := AppendLine(nil, want.append(nil, rapid.String().Draw(t, "property"))[4:])
+		lines := NewLines(engine())
+		line := lines.Append(nil, want.append(nil, rapid.String().Draw(t, "property"))[4:])
 		if controls := bytes.Map(func(r rune) rune { return min(r, ' ') }, line); string(bytes.ReplaceAll(controls, []byte(" "), nil)) != "\t\n" {
 			t.Fatalf("%q is not a key, a tab, a value and a newline", line)
 		}
-		data, err := AppendFromLine(nil, line[:len(line)-1])
+		data, err := lines.Record(line[:len(line)-1])
 		if err != nil {
 			t.Fatal(err)
+		}
+		other := engine()
+		other.Model.Checksum++
+		if _, err := NewLines(other).Record(line[:len(line)-1]); !errors.Is(err, ErrOtherModel) {
+			t.Fatalf("another model gave the error %v", err)
 		}
 		value := data[len(keyOf(data))+1:]
 		if got, err := decode(value); err != nil || !reflect.DeepEqual(got, want) {
@@ -93,7 +100,7 @@ func FuzzDecodeRecord(f *testing.F) {
 	f.Add(whole[len(keyOf(whole))+1:])
 	f.Fuzz(func(t *testing.T, value []byte) {
 		records := parallel.Values([][]byte{append([]byte("key\t"), value...)})
-		for got, err := range reducer().Reduce(t.Context(), records, fact.Filter{}, "") {
+		for got, err := range Reduce(t.Context(), engine(), records, fact.Filter{}, "") {
 			if err == nil && len(got.Evidence) == 0 {
 				t.Errorf("a fact with no evidence: %+v", got)
 			}
@@ -105,8 +112,8 @@ func TestTheOrderOfSupportsDoesNotMatter(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
 		records := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) []byte {
 			return support(rapid.SampledFrom([]string{"Ann", "Ann B"}).Draw(t, "subject"), fmt.Sprint(rapid.IntRange(0, 3).Draw(t, "document")),
-				fmt.Sprint("Sentence ", rapid.IntRange(0, 3*MaxEvidence).Draw(t, "sentence")), float32(rapid.IntRange(-4, 4).Draw(t, "score"))/2)
-		}), 4*MaxEvidence, 8*MaxEvidence).Draw(t, "records")
+				fmt.Sprint("Sentence ", rapid.IntRange(0, 3*weighed).Draw(t, "sentence")), float32(rapid.IntRange(-4, 4).Draw(t, "score"))/2)
+		}), 4*weighed, 8*weighed).Draw(t, "records")
 		got, want := reduced(t, rapid.Permutation(records).Draw(t, "shuffled")...), reduced(t, records...)
 		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
@@ -130,16 +137,16 @@ func TestACopiedSentenceCountsOnce(t *testing.T) {
 
 func TestAGroupKeepsOnlyItsBestSentences(t *testing.T) {
 	const supports = 100_000
-	e, g := reducer(), group{}
+	g := Group{Model: engine().Model}
 	for i := range supports {
-		data := support("Ann", "d", fmt.Sprint("Sentence ", i), float32(i)/supports) // Each is the best so far.
-		if err := g.add(e, data[len(keyOf(data))+1:]); err != nil || cap(g.entries) > 4*MaxEvidence {
-			t.Fatalf("after %d supports: room for %d, and error %v", i, cap(g.entries), err)
+		logit := float32(i) / supports // Each is the best so far.
+		g.Add(score.Vote{Sentence: uint64(i), Score: logit, Stated: logit, Linked: 1}, nil)
+		if room := max(cap(g.stating), cap(g.likely)); room > 8*weighed {
+			t.Fatalf("after %d supports: room for %d", i, room)
 		}
 	}
-	best, err := decode(g.entries[0].value)
-	if got := best.evidence.Sentence; err != nil || len(g.entries) != MaxEvidence || got != fmt.Sprint("Sentence ", supports-1) {
-		t.Errorf("kept %d sentences, from %q", len(g.entries), got)
+	if got := g.Verdict(false).Evidence; len(got) != weighed || got[0].Sentence != supports-1 {
+		t.Errorf("kept %+v", got)
 	}
 }
 
@@ -150,7 +157,7 @@ func BenchmarkReduceAMillionSupports(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		if facts, err := parallel.Collect(reducer().Reduce(b.Context(), records, fact.Filter{}, "")); err != nil || len(facts) != 1 {
+		if facts, err := parallel.Collect(Reduce(b.Context(), engine(), records, fact.Filter{}, "")); err != nil || len(facts) != 1 {
 			b.Fatal(len(facts), err)
 		}
 	}
@@ -158,7 +165,7 @@ func BenchmarkReduceAMillionSupports(b *testing.B) {
 
 func TestUnsortedKeysAreRefused(t *testing.T) {
 	records := parallel.Values([][]byte{support("Bob", "d", "One.", 1), support("Ann", "d", "Two.", 1)})
-	if _, err := parallel.Collect(reducer().Reduce(t.Context(), records, fact.Filter{}, "")); !errors.Is(err, ErrUnsorted) || !strings.Contains(err.Error(), "sort") {
+	if _, err := parallel.Collect(Reduce(t.Context(), engine(), records, fact.Filter{}, "")); !errors.Is(err, ErrUnsorted) || !strings.Contains(err.Error(), "sort") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,4 +1,4 @@
-package feature
+package pair
 
 import (
 	"cmp"
@@ -13,8 +13,8 @@ const (
 	maxSteps     = 5  // Words on the path between two names.
 	maxTermSteps = 2  // Between a name that is not the topic, and a term.
 	maxApart     = 24 // Mentions between two that are paired. It keeps a long list from costing its square.
-	// maxSentenceWords is past any real sentence, and past where the parser cuts one. Each fact quotes its sentence, so a longer one would cost its square.
-	maxSentenceWords = 600
+	// MaxSentenceWords is past any real sentence, and past where the parser cuts one. Each fact quotes its sentence, so a longer one would cost its square.
+	MaxSentenceWords = 600
 	// MaxSupports is the most that a pair keeps.
 	MaxSupports = 5
 	// leadSentences is how far into a page a sentence that does not mention the topic is still taken to be about it.
@@ -34,6 +34,9 @@ const (
 	ObjectElsewhere  // The support is the subject's sentence.
 )
 
+// Apart reports whether the two mentions share no sentence.
+func (o Order) Apart() bool { return o == SubjectElsewhere || o == ObjectElsewhere }
+
 // Support is a sentence that may state how a pair is related.
 type Support struct {
 	Subject, Object int32 // Mentions.
@@ -50,25 +53,30 @@ type Pair struct {
 	Supports        []Support
 }
 
-// Pairs starts a page, and returns its pairs whose subject passes keep. Sentences that deny,
-// wish or ask about a pair are not among its supports.
+// Considers reports whether a candidate for the object is worth classifying.
+func (x *Pair) Considers(p *link.Page, subject, object *link.Candidate) bool {
+	return (subject == nil || subject.Entity != object.Entity) && (x.Subject == p.Topic || object.Rank == 0 || object.Probability >= 0.1)
+}
+
+// Pairs starts a page, and returns its pairs whose subject passes keep, which may be nil. Sentences that negate a
+// pair, or only wish or ask about it, are not among its supports.
 func (w *Writer) Pairs(p *link.Page, keep func(subject int32) bool) []Pair {
-	w.page, w.out, w.found, w.pairs = p, w.out[:0], w.found[:0], w.pairs[:0]
-	w.wordPath = slices.Grow(w.wordPath[:0], len(p.Words))[:len(p.Words)]
-	w.sides = slices.Grow(w.sides[:0], len(p.Referents))[:len(p.Referents)]
-	clear(w.wordPath)
-	clear(w.sides)
+	if keep == nil {
+		keep = func(int32) bool { return true }
+	}
+	w.Start(p)
+	w.out, w.found, w.pairs = w.out[:0], w.found[:0], w.pairs[:0]
 	topicAt := int32(mention.None) // The topic's latest mention.
 	if p.Topic != mention.None {
 		topicAt = p.Referents[p.Topic].Fullest
 	}
 	for i := range p.Sentences {
-		if s := &p.Sentences[i]; s.End-s.Start > maxSentenceWords {
+		if s := &p.Sentences[i]; s.End-s.Start > MaxSentenceWords {
 			continue
 		}
 		here := false
 		for _, m := range p.Sentences[i].Mentions {
-			if p.Mentions[m].Referent == p.Topic && p.Mentions[m].Form < mention.Term {
+			if p.Mentions[m].Referent == p.Topic && !p.Mentions[m].Form.IsTerm() {
 				topicAt, here = m, true
 			}
 		}
@@ -87,14 +95,14 @@ func (w *Writer) Pairs(p *link.Page, keep func(subject int32) bool) []Pair {
 // canBeSubject rules out dates, terms and adjectives such as "French".
 func (w *Writer) canBeSubject(m *mention.Mention) bool {
 	p := w.page
-	return m.Form < mention.Time && (m.Referent == p.Topic || m.End-m.Start > 1 || p.Words[m.Head].Tag != nlp.ADJ)
+	return m.Form != mention.Time && !m.Form.IsTerm() && (m.Referent == p.Topic || m.End-m.Start > 1 || p.Words[m.Head].Tag != nlp.ADJ)
 }
 
 func (w *Writer) canBeObject(m *mention.Mention) bool {
 	if m.Form == mention.Time {
-		return !w.Undated
+		return w.Dates
 	}
-	return m.Form < mention.Term || w.profiles.view == nil || m.Form == mention.Term && w.page.Closed || len(w.page.Candidates(m.Referent)) > 0
+	return !m.Form.IsTerm() || w.profiles.view == nil || m.Form == mention.Term && w.Portable || len(w.page.Candidates(m.Referent)) > 0
 }
 
 // onlyPartOfName reports whether a mention is a common noun inside a name, as in "X-Men" and
@@ -140,16 +148,17 @@ func (w *Writer) pairWithin(sentence int32, keep func(int32) bool) {
 			switch {
 			case topic && sentence < leadSentences:
 				limit = len(p.Words)
-			case topic && (b.Form >= mention.Term || !w.canBeSubject(b) && b.Form == mention.Name):
+			case topic && (b.Form.IsTerm() || !w.canBeSubject(b) && b.Form == mention.Name):
 				limit = maxTermSteps + 1
-			case b.Form == mention.Nested, b.Form < mention.Term && max(i-j, j-i) > maxApart:
+			case b.Form == mention.Nested, !b.Form.IsTerm() && max(i-j, j-i) > maxApart:
 				continue
 			case b.Form == mention.Term:
 				limit = maxTermSteps
-			case p.Closed:
+			case w.Portable:
 				limit = maxSteps + 3 // People label pairs that lie further apart.
 			}
-			if p.Trace(a, b, &w.path); w.path.Asserted && len(w.path.Steps) <= limit && (p.Closed || !w.listed(a, b)) {
+			p.Trace(a, b, &w.path)
+			if w.path.Asserted && len(w.path.Steps) <= limit && (w.Portable || !w.listed(a, b)) {
 				w.note(sentence, i, j, orderOf(a, b), len(w.path.Steps))
 			}
 		}
@@ -242,7 +251,7 @@ func (w *Writer) group() {
 		for ; n < len(rest) && rest[n].pair == rest[0].pair; n++ {
 			s := rest[n]
 			repeats := slices.ContainsFunc(kept, func(k Support) bool {
-				return k.sentence == s.sentence && (k.Object == s.Object || k.Order >= SubjectElsewhere)
+				return k.sentence == s.sentence && (k.Object == s.Object || k.Order.Apart())
 			})
 			if len(kept) < MaxSupports && !repeats {
 				kept = append(kept, s)

@@ -1,32 +1,29 @@
-// Package feature turns a linked page into pairs of referents and describes each pair
+// Package pair turns a linked page into pairs of referents and describes each pair
 // as hashed features: the dependency path and the words around each support, what the
 // page says of the two sides, and what the KB knows of the object.
 //
+// A stored model holds these hashes, so a template never changes its meaning: a new meaning gets a new template.
 // Features are integers. They are spelled out only when a person asks to see them.
-package feature
+package pair
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/ml/brown"
 	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/nlp"
 )
 
-// Version changes whenever a feature's hash or meaning does.
-const Version = 1
-
 // Writer describes the pairs of one page at a time. What it returns is valid until the next page.
 type Writer struct {
-	// Wide also pairs names with the topic, and with places, in other sentences.
-	Wide bool
-	// Undated pairs nothing with a date.
-	Undated bool
-	// Paths fills each support's Path, for classifiers that read it.
-	Paths bool
+	pipeline.Profile
 
 	page     *link.Page
 	clusters *brown.Table
@@ -45,7 +42,16 @@ type Writer struct {
 
 // NewWriter returns a writer for the pages of one linker.
 func NewWriter(l *link.Linker) *Writer {
-	return &Writer{clusters: brown.English(), profiles: profiles{view: l.View}}
+	return &Writer{Profile: l.Profile, clusters: brown.English(), profiles: profiles{view: l.View}}
+}
+
+// Start starts a page whose pairs another writer found.
+func (w *Writer) Start(p *link.Page) {
+	w.page = p
+	w.wordPath = slices.Grow(w.wordPath[:0], len(p.Words))[:len(p.Words)]
+	w.sides = slices.Grow(w.sides[:0], len(p.Referents))[:len(p.Referents)]
+	clear(w.wordPath)
+	clear(w.sides)
 }
 
 // atom is a part of a feature.
@@ -137,7 +143,7 @@ func (w *Writer) spelling(word int32) atom {
 
 // stem is the opening of a word, which "founder", "founding" and "co-founded" share.
 func (w *Writer) stem(word int32) atom {
-	text := strings.TrimPrefix(w.page.Words[word].Lemma, "co-")
+	text := strings.TrimPrefix(w.page.Words[word].Lemma, lang.Joint)
 	text = text[:min(len(text), 5)]
 	if w.names != nil {
 		w.names[mention.HashLower(text)] = strings.ToValidUTF8(text, "") + "…"
@@ -165,9 +171,7 @@ const (
 func (w *Writer) cluster(word int32, bits int) atom {
 	const unknown = brown.Path(1) << 63
 	if w.wordPath[word] == 0 {
-		if w.wordPath[word] = w.clusters.Path(strings.ToLower(w.page.Spelling(word))); w.wordPath[word] == 0 {
-			w.wordPath[word] = unknown
-		}
+		w.wordPath[word] = cmp.Or(w.clusters.Path(strings.ToLower(w.page.Spelling(word))), unknown)
 	}
 	a := atom(bits) * 0x9e3779b1
 	if w.wordPath[word] != unknown {

@@ -1,4 +1,4 @@
-package feature
+package pair
 
 import (
 	"github.com/factmill/factmill/internal/ml/classify"
@@ -66,13 +66,15 @@ func (w *Writer) describeEntity(e, apart kb.Entity) {
 		p, n := run[0].Property, 0
 		for _, st := range run[:min(len(run), maxProfileParts/2)] {
 			if st.Entity != apart && !view.Hides(e, p, st.Entity) {
-				if n++; classed && p == class {
+				n++
+				if classed && p == class {
 					w.add(entityClass, w.entity(st.Entity))
 				}
 			}
 		}
 		if n > 0 {
-			if has++; has <= maxProfileParts {
+			has++
+			if has <= maxProfileParts {
 				w.add(entityProperty, w.property(p))
 			}
 		}
@@ -87,7 +89,8 @@ func (w *Writer) describeEntity(e, apart kb.Entity) {
 				}
 			}
 		}
-		if used += n; n > 0 && 50*n >= len(in) && parts < maxProfileParts {
+		used += n
+		if n > 0 && 50*n >= len(in) && parts < maxProfileParts {
 			parts++
 			w.add2(entityUse, w.property(run[0].Property), w.number((scale(n)+1)/3))
 		}

@@ -1,8 +1,6 @@
-package extract
+package merge
 
 import (
-	"bytes"
-	"encoding/base64"
 	"encoding/binary"
 	"errors"
 	"iter"
@@ -12,33 +10,20 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/score"
 )
 
 // record is one sentence's case for one fact.
 //
 // Encoded, it is a key, a tab and a value. The key is the subject, property and object, each escaped as in a URL
-// path and split by spaces, so it holds no byte below a space. The value is binary, and starts with the score
-// in such a form that the best record of a fact sorts first.
+// path and split by spaces, so it holds no byte below a space. The value is binary, and starts with the vote.
 type record struct {
-	head
-	subject, object side
-	evidence        fact.Evidence
-}
-
-// head is the start of a record, and all that the reduce needs until it knows that a fact is wanted.
-type head struct {
-	score  float32 // The ranker's log-odds.
-	sure   float32 // The probability of the links, where the ranker has not weighed them.
-	odds   float32 // What the KB's other values make of the odds.
-	stated float32 // See Temper.
-	// sentence is the name key of the sentence, so that a copy with other spacing or quotes is the same one.
-	sentence    uint64
-	label       int32
-	view        View
-	status      fact.Status
-	also        bool // A further sentence of a document, which adds nothing to the confidence.
-	stray       bool
-	approximate bool
+	score.Vote
+	label                  int32
+	status                 fact.Status
+	approximate, otherForm bool
+	subject, object        side
+	evidence               fact.Evidence
 }
 
 type side struct {
@@ -68,9 +53,13 @@ func number[T ~int | ~int32 | ~uint8 | ~uint32 | ~uint64](c *codec, n *T) {
 
 func (c *codec) string(s *string) {
 	n := len(*s)
-	if number(c, &n); !c.reading {
+	number(c, &n)
+	switch {
+	case !c.reading:
 		c.data = append(c.data, *s...)
-	} else if c.failed = c.failed || n > len(c.data); !c.failed {
+	case c.failed || n > len(c.data):
+		c.failed = true
+	default:
 		*s, c.data = c.text[len(c.text)-len(c.data):][:n], c.data[n:]
 	}
 }
@@ -90,24 +79,26 @@ func (c *codec) flag(b *bool) {
 	*b = n != 0
 }
 
-func (r *head) code(c *codec) {
-	number(c, &r.sentence)
-	c.float(&r.score)
-	c.float(&r.sure)
-	c.float(&r.odds)
-	c.float(&r.stated)
-	c.flag(&r.also)
-	c.flag(&r.stray)
-	c.flag(&r.approximate)
-	number(c, &r.label)
-	number(c, &r.view)
-	status := max(0, slices.Index(statuses, r.status))
-	number(c, &status)
-	r.status = statuses[uint(status)%uint(len(statuses))]
+func (c *codec) vote(v *score.Vote) {
+	number(c, &v.Sentence)
+	c.float(&v.Score)
+	c.float(&v.Stated)
+	c.float(&v.Linked)
+	c.flag(&v.Peripheral)
+	c.flag(&v.Also)
+	c.flag(&v.Guess)
+	number(c, &v.Mode)
+	c.failed = c.failed || v.Mode >= score.Modes
 }
 
 func (r *record) code(c *codec) {
-	r.head.code(c)
+	c.vote(&r.Vote)
+	c.flag(&r.approximate)
+	c.flag(&r.otherForm)
+	number(c, &r.label)
+	status := max(0, slices.Index(statuses, r.status))
+	number(c, &status)
+	r.status = statuses[uint(status)%uint(len(statuses))]
 	for _, s := range [...]*side{&r.subject, &r.object} {
 		c.string(&s.id)
 		c.string(&s.key)
@@ -124,8 +115,9 @@ func (r *record) code(c *codec) {
 		number(c, &span[1])
 	}
 	reasons := len(e.Reasons)
-	if number(c, &reasons); c.reading && reasons > 0 {
-		e.Reasons = make([]fact.Reason, min(reasons, maxReasons))
+	number(c, &reasons)
+	if c.reading && reasons > 0 {
+		e.Reasons = make([]fact.Reason, min(reasons, score.MaxReasons))
 	}
 	for i := range e.Reasons {
 		hundredths := int(math.Round(e.Reasons[i].Weight * 100))
@@ -143,27 +135,28 @@ func (r *record) append(out []byte, property string) []byte {
 		out = append(append(out, url.PathEscape(part)...), ' ')
 	}
 	out[len(out)-1] = '\t'
-	c := codec{data: binary.BigEndian.AppendUint32(out, uint32((64-min(max(float64(r.score), -64), 64))*(1<<24)))}
+	c := codec{data: out}
 	r.code(&c)
 	binary.LittleEndian.PutUint32(c.data[start:], uint32(len(c.data)-start-4))
 	return c.data
 }
 
-var errRecord = errors.New("not a record that `factmill map` wrote with this model")
+var errRecord = errors.New("not a record that `factmill map` wrote")
 
-// decodeHead reads the start of a record's value.
-func (e *Engine) decodeHead(value []byte) (h head, err error) {
-	c := codec{data: value[min(4, len(value)):], reading: true}
-	if h.code(&c); c.failed || int(h.label) >= len(e.Properties) || h.view > EntityView {
-		return h, errRecord
+// decodeVote reads the start of a record's value, which is all that the reduce needs until it knows that a fact is wanted.
+func decodeVote(value []byte) (v score.Vote, err error) {
+	c := codec{data: value, reading: true}
+	c.vote(&v)
+	if c.failed {
+		return v, errRecord
 	}
-	return h, nil
+	return v, nil
 }
 
-// decode reads the whole of a value whose head is sound.
 func decode(value []byte) (r record, err error) {
-	c := codec{data: value[min(4, len(value)):], text: string(value), reading: true}
-	if r.code(&c); c.failed || len(c.data) > 0 {
+	c := codec{data: value, text: string(value), reading: true}
+	r.code(&c)
+	if c.failed || len(c.data) > 0 {
 		return r, errRecord
 	}
 	return r, nil
@@ -180,20 +173,4 @@ func Records(data []byte) iter.Seq[[]byte] {
 			data = data[end:]
 		}
 	}
-}
-
-// AppendLine appends a record as a line of text: its key, a tab, and its value in base 64.
-func AppendLine(line, record []byte) []byte {
-	split := bytes.IndexByte(record, '\t') + 1
-	return append(base64.RawStdEncoding.AppendEncode(append(line, record[:split]...), record[split:]), '\n')
-}
-
-// AppendFromLine undoes AppendLine, given the line without its end.
-func AppendFromLine(record, line []byte) ([]byte, error) {
-	split := bytes.IndexByte(line, '\t') + 1
-	record, err := base64.RawStdEncoding.AppendDecode(append(record, line[:split]...), line[split:])
-	if split == 0 || err != nil {
-		return nil, errRecord
-	}
-	return record, nil
 }

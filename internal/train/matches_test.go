@@ -5,9 +5,10 @@ import (
 	"testing"
 
 	"github.com/factmill/factmill/corpus"
-	"github.com/factmill/factmill/internal/paper/label"
+	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -17,26 +18,28 @@ func TestOnlyMatchesAreLabelledAndNoneOfAHiddenPage(t *testing.T) {
 	k := kbtest.Open(t, "subject,property,object\nAnn Lee,born in,York\nYork,country,England\nBob Ray,born in,Leeds\n")
 	doc := &corpus.Document{Entity: "Ann Lee", Text: "Ann Lee was born in York, a city of England, and met Bob Ray in Leeds."}
 	parse := nlp.English().NewParser().Parse(doc.Text)
+	ann, _ := k.Lookup("Ann Lee")
+	york, _ := k.Lookup("York")
+	england, _ := k.Lookup("England")
+	matches := []Match{
+		{Subject: ann, Object: york, X: mention.Run{Start: 0, End: 2}, Y: mention.Run{Start: 5, End: 6}},
+		{Subject: york, Object: england, X: mention.Run{Start: 5, End: 6}, Y: mention.Run{Start: 10, End: 11}},
+	}
 	for name, c := range map[string]struct {
-		options label.Options
+		matches []Match
 		fold    fold.Fold
 		want    []string
 	}{
-		"one hop":  {want: []string{"born in"}},
-		"two hops": {options: label.Options{TwoHops: true}, want: []string{"born in", "country"}},
-		"hidden":   {options: label.Options{TwoHops: true}, fold: foldOfOnly(t, k, "Ann Lee", "York", "England")},
+		"one":    {matches: matches[:1], want: []string{"born in"}},
+		"two":    {matches: matches, want: []string{"born in", "country"}},
+		"hidden": {matches: matches, fold: foldOfOnly(t, k, "Ann Lee", "York", "England")},
 	} {
-		paper, err := label.New(t.Context(), k, nil, c.options, 1)
-		if err != nil {
-			t.Fatal(err)
-		}
 		r := &round{Job: &Job{KB: k}, view: &fold.View{KB: k, Fold: c.fold}}
 		r.prepareLabels()
-		r.linker = link.New(r.view, &link.Lexicon{})
+		r.linker = link.New(r.view, &link.Lexicon{}, pipeline.Profile{})
 		l, b := &labeller{describer: r.newDescriber(), shares: shares{1, 1}, subject: kb.None}, new(batch)
-		matches := paper.NewMatcher().Match(doc, parse)
 		for range 20 { // Some pairs are kept by chance.
-			l.labelMatches(l.reader.Read(doc, parse), slices.Clone(matches), b)
+			l.labelMatches(l.reader.Read(doc, parse), slices.Clone(c.matches), b)
 		}
 		var got []string
 		for _, e := range b.examples {

@@ -1,0 +1,117 @@
+// Package merge turns the claims of many pages into facts, as a map, a sort and a reduce.
+//
+// The map scores one page, and emits a record for each sentence that may state a fact. The reduce merges
+// the records of one fact, in whatever order they come, into a confidence and the best evidence.
+// Scoring in the map keeps the sort small: only a few pairs in a hundred get that far.
+package merge
+
+import (
+	"cmp"
+	"sort"
+	"strconv"
+
+	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/lang/codepoint"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/pair"
+	"github.com/factmill/factmill/internal/pipeline/score"
+	"github.com/factmill/factmill/kb"
+	"github.com/factmill/factmill/nlp"
+)
+
+// Options say which facts are wanted, and with what.
+type Options struct {
+	Filter  fact.Filter // The reduce applies it; the map only drops what cannot pass it.
+	Explain bool
+}
+
+// Mapper writes the records of one page at a time, on one goroutine.
+type Mapper struct {
+	engine  *score.Engine
+	scorer  *score.Scorer
+	page    *link.Page
+	points  codepoint.Index
+	textKey uint64 // Identifies the page, for keys that are local to it; 0 until it is needed.
+}
+
+// NewMapper returns a mapper with its own scratch memory.
+func NewMapper(e *score.Engine) *Mapper { return &Mapper{engine: e, scorer: e.NewScorer()} }
+
+// Map appends the records of one page to out, each after its length; see Records.
+func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
+	m.page, m.points, m.textKey = page, codepoint.NewIndex(page.Text), 0
+	for findings := range m.scorer.Findings(page, nil) {
+		for c := range m.scorer.Claims(findings) {
+			property := &m.engine.Properties[c.Finding.Label]
+			if opts.Filter.KeepsProperty(property.ID, property.Label) && opts.Filter.KeepsStatus(c.Status) {
+				out = m.appendClaim(out, &c, opts)
+			}
+		}
+	}
+	return out
+}
+
+func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
+	x := c.Finding
+	for _, v := range m.scorer.Votes(c) {
+		if !matters(m.engine.Model, v, &opts.Filter) {
+			continue
+		}
+		r := record{Vote: v, label: x.Label, status: c.Status, otherForm: c.OtherForm, approximate: m.page.Referents[x.Pair.Object].Approximate,
+			subject: m.side(x.Pair.Subject, c.Subject), object: m.side(x.Pair.Object, c.Object), evidence: m.evidence(&x.Pair.Supports[v.Support])}
+		if r.subject.id == r.object.id && r.subject.key == r.object.key {
+			break
+		}
+		if opts.Explain {
+			r.evidence.Path, r.evidence.Reasons = m.scorer.Explain(x, int(v.Support))
+		}
+		out = r.append(out, m.engine.Properties[x.Label].ID)
+	}
+	return out
+}
+
+func (m *Mapper) side(r int32, c *link.Candidate) side {
+	p := m.page
+	referent := &p.Referents[r]
+	s := side{kind: referent.Type}
+	switch {
+	case referent.Type == mention.Date:
+		s.id, s.label = referent.Date.String(), referent.Date.String()
+	case c != nil:
+		k := m.engine.Linker.View.KB
+		s.id, s.label = k.ID(c.Entity), k.Label(c.Entity)
+	default:
+		key := p.SharedKey(r)
+		if key == 0 {
+			if m.textKey == 0 {
+				m.textKey = kb.NameKey(p.Text)
+			}
+			key = m.textKey + uint64(p.Words[p.Mentions[referent.Fullest].Start].Start)*0x9e3779b97f4a7c15
+		}
+		s.key = string(s.kind.Public()) + ":" + strconv.FormatUint(key, 16)
+	}
+	if s.label == "" {
+		s.label = p.Label(r)
+	}
+	return s
+}
+
+func (m *Mapper) evidence(s *pair.Support) fact.Evidence {
+	p := m.page
+	subject, object := &p.Mentions[s.Subject], &p.Mentions[s.Object]
+	sentence := p.Words[object.Head].Sentence
+	bytes := p.Sentences[sentence].Bytes
+	e := fact.Evidence{Document: p.Doc.ID, URL: p.Doc.URL, Sentence: p.Text[bytes.Start:bytes.End], SentenceSpan: m.span(bytes),
+		SubjectSpan: m.span(p.Bytes(subject)), ObjectSpan: m.span(p.Bytes(object))}
+	citations := p.Doc.Citations
+	if i := sort.Search(len(citations), func(i int) bool { return citations[i].At > int(bytes.Start) }); i < len(citations) && citations[i].At <= int(bytes.End) {
+		e.Source = cmp.Or(citations[i].URL, citations[i].Title)
+	}
+	return e
+}
+
+// span turns bytes of the page into code points.
+func (m *Mapper) span(bytes nlp.Span) fact.Span {
+	return fact.Span{m.points.Points(int(bytes.Start)), m.points.Points(int(bytes.End))}
+}

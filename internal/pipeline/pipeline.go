@@ -1,0 +1,17 @@
+// Package pipeline holds the stages from a parsed document to facts, each in a package of its own:
+// mention, link, pair, score and merge. A stage reads what the last one returned and changes nothing in it.
+// What a stage returns lies in memory that its next call reuses, so a page costs almost no allocation.
+package pipeline
+
+// Profile says how a model reads text. Training chooses it, the model stores it, and every stage follows it.
+type Profile struct {
+	// Portable says that the model knows nothing of a KB's entities, so that any KB, or none, will do.
+	// Its terms are a closed list, and it has further features of the words to make up for the KB's.
+	Portable bool
+	// Wide also pairs names with the topic, and with places, in other sentences.
+	Wide bool
+	// Dates pairs names with dates.
+	Dates bool
+	// Paths gives the classifier each dependency path as a sequence.
+	Paths bool
+}

@@ -1,0 +1,162 @@
+package score
+
+import (
+	"iter"
+
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/pair"
+)
+
+// The least probability from the classifier that is worth ranking. A model of distant labels is too hopeful about
+// peripheral pairs, and there are many of them. A portable one has few labels to learn from, and is too sure of its misses.
+const centralFloor, peripheralFloor, portableFloor = 0.06, 0.2, 0.01
+
+// aloneFloor is the probability below which a sentence alone is taken to say nothing of a property.
+const aloneFloor = 0.02
+
+// partSize is about how many findings are ranked together.
+const partSize = 4096
+
+// Finding is a property that the classifier sees in one pair of a page.
+type Finding struct {
+	Pair            *pair.Pair
+	Subject, Object *link.Candidate // Nil when unlinked. ByText has no Object.
+	Mode            Mode
+	// Peripheral says that the subject is not the page's topic, or that the object should have been linked and is not.
+	Peripheral bool
+	Label      int32
+	Support    int32   // The one that speaks most for it.
+	Logit      float32 // The classifier's log-odds.
+	// Alone is the classifier's probability from each support's sentence, without knowing who or what its sides are.
+	Alone  [pair.MaxSupports]float32
+	Inputs Inputs
+	Score  float32 // The ranker's log-odds.
+}
+
+// Scorer scores one page at a time, on one goroutine.
+type Scorer struct {
+	// BothModes also scores linked pairs by their text alone, so that ByText can be calibrated on them.
+	BothModes bool
+
+	engine      *Engine
+	model       *Model
+	writer      *pair.Writer
+	classifier  classify.Scorer
+	page        *link.Page
+	findings    []Finding
+	batch       boost.Batch
+	scored      classify.Example
+	predictions []classify.Prediction
+	alone       [pair.MaxSupports][]classify.Prediction
+	rivals      rivals
+	votes       []Vote
+}
+
+// NewScorer returns a scorer with its own scratch memory.
+func (e *Engine) NewScorer() *Scorer {
+	return &Scorer{engine: e, model: e.Model, writer: pair.NewWriter(e.Linker), classifier: e.Model.Classifier.NewScorer()}
+}
+
+// Findings classifies and ranks the pairs of a page whose subject passes keep, which may be nil.
+// It yields them in parts, so that a whole book need not hold them all. A pair's findings lie together, ByText first.
+func (s *Scorer) Findings(p *link.Page, keep func(subject int32) bool) iter.Seq[[]Finding] {
+	return func(yield func([]Finding) bool) {
+		s.page, s.findings = p, s.findings[:0]
+		pairs := s.writer.Pairs(p, keep)
+		for i := range pairs {
+			s.classifyPair(&pairs[i])
+			// Rivals mostly share a subject, so a part ends with one if it can.
+			full := len(s.findings) >= partSize
+			if i < len(pairs)-1 && (!full || pairs[i+1].Subject == pairs[i].Subject && len(s.findings) < 8*partSize) {
+				continue
+			}
+			s.rank()
+			if !yield(s.findings) {
+				return
+			}
+			s.findings = s.findings[:0]
+		}
+	}
+}
+
+func (s *Scorer) classifyPair(x *pair.Pair) {
+	p, portable := s.page, s.model.Profile.Portable
+	subject, candidates := p.Best(x.Subject), p.Candidates(x.Object)
+	if portable {
+		candidates = nil
+	}
+	byText := portable || !p.Form(x.Object).IsTerm() && (s.BothModes || p.Best(x.Object) == nil)
+	if !byText && len(candidates) == 0 {
+		return
+	}
+	text := s.writer.Example(x)
+	if !portable && !s.readAlone(text) {
+		return
+	}
+	if byText {
+		s.classify(text, Finding{Pair: x, Subject: subject})
+	}
+	for i := range candidates {
+		if c, e := &candidates[i], text; x.Considers(p, subject, c) {
+			e.Object = s.writer.WithEntity(text.Object, x, subject, c)
+			s.classify(e, Finding{Pair: x, Subject: subject, Object: c, Mode: ByEntity})
+		}
+	}
+}
+
+// readAlone classifies each support of a pair by its sentence alone, and reports whether any says something.
+// Most pairs only stand together, and this spares them the cost of their candidates.
+func (s *Scorer) readAlone(text classify.Example) (says bool) {
+	e := s.writer.SentenceOnly(text)
+	for i := range text.Supports {
+		e.Supports = text.Supports[i : i+1]
+		s.alone[i] = append(s.alone[i][:0], s.predict(e, aloneFloor)...)
+		says = says || len(s.alone[i]) > 0
+	}
+	return says
+}
+
+func (s *Scorer) classify(e classify.Example, x Finding) {
+	dated, portable := s.page.Referents[x.Pair.Object].Type == mention.Date, s.model.Profile.Portable
+	x.Peripheral = x.Pair.Subject != s.page.Topic || x.Mode == ByText && !portable && !dated
+	floor := float32(centralFloor)
+	if portable {
+		floor = portableFloor
+	} else if x.Peripheral {
+		floor = peripheralFloor
+	}
+	for _, p := range s.predict(e, floor) {
+		if int(p.Label) >= len(s.model.Properties) || s.model.Properties[p.Label].Dated != dated {
+			continue
+		}
+		x.Label, x.Support, x.Logit = p.Label, p.Support, boost.Logit(p.Probability)
+		for i := range x.Pair.Supports {
+			x.Alone[i] = 1
+			if !portable {
+				x.Alone[i] = probabilityOf(p.Label, s.alone[i])
+			}
+		}
+		if x.Alone[x.Support] > 0 || !x.Peripheral && p.Probability >= peripheralFloor {
+			s.findings = append(s.findings, x)
+		}
+	}
+}
+
+// predict returns predictions that are valid until the next call.
+func (s *Scorer) predict(e classify.Example, floor float32) []classify.Prediction {
+	s.scored = e // Here, so that no example escapes to the heap through the interface.
+	s.predictions = s.classifier.Score(&s.scored, floor, s.predictions[:0])
+	return s.predictions
+}
+
+func probabilityOf(label int32, predictions []classify.Prediction) float32 {
+	for _, p := range predictions {
+		if p.Label == label {
+			return p.Probability
+		}
+	}
+	return 0
+}
