@@ -21,11 +21,12 @@ import (
 func init() { addCommand("export", "Write facts in other tools' formats.", &exportCmd{}) }
 
 type exportCmd struct {
-	Facts   string `arg:"" optional:"" help:"Facts as JSON Lines, or - for standard input. With --reviews, defaults to the reviewed facts."`
-	Format  string `required:"" placeholder:"NAME" help:"quickstatements, ntriples, nquads, neo4j, tsv, csv, parquet or jsonl."`
-	Output  string `short:"o" placeholder:"FILE" help:"Write here. For neo4j, a folder or a .zip file."`
-	Reviews string `placeholder:"DB" help:"Write only the facts accepted in these reviews. --min-confidence then defaults to 0."`
-	BaseIRI string `name:"base-iri" placeholder:"IRI" help:"In RDF, the start of the IRIs of ids that are not Wikidata's (default: urn:factmill:)."`
+	Facts       string `arg:"" optional:"" help:"Facts as JSON Lines, or - for standard input. With --reviews, defaults to the reviewed facts."`
+	Format      string `required:"" placeholder:"NAME" help:"quickstatements, ntriples, nquads, neo4j, tsv, csv, parquet or jsonl."`
+	Output      string `short:"o" placeholder:"FILE" help:"Write here. For neo4j, a folder or a .zip file."`
+	Reviews     string `placeholder:"DB" help:"Write only the facts accepted in these reviews. --min-confidence then defaults to 0."`
+	BaseIRI     string `name:"base-iri" placeholder:"IRI" help:"The start of the IRIs of your KB's ids. Q and P ids are then your own Wikibase's, and not Wikidata's."`
+	WikidataIDs bool   `name:"wikidata-ids" help:"With --base-iri, still take Q and P ids for Wikidata's."`
 	filterFlags
 }
 
@@ -41,7 +42,7 @@ func (c *exportCmd) Run(s *session, parsed *kong.Context) error {
 	if err = cmp.Or(err, c.check(s, format)); err != nil {
 		return err
 	}
-	facts, opts := fact.Read(c.Facts), export.Options{Filter: c.filter(), BaseIRI: c.BaseIRI}
+	facts, opts := fact.Read(c.Facts), export.Options{Filter: c.filter(), BaseIRI: c.BaseIRI, WikidataIDs: c.WikidataIDs}
 	var unmet map[review.ID]review.State
 	if c.Reviews != "" {
 		store, err := review.Open(c.Reviews)
@@ -97,7 +98,8 @@ func withProgress(s *session, stage string, facts iter.Seq2[fact.Fact, error]) i
 		bar := s.progress(stage, "facts", 0)
 		defer bar.Done()
 		for f, err := range facts {
-			if bar.Add(1); !yield(f, cmp.Or(err, s.ctx.Err())) {
+			bar.Add(1)
+			if !yield(f, cmp.Or(err, s.ctx.Err())) {
 				return
 			}
 		}

@@ -58,7 +58,9 @@ func Lookup(name string) (Format, error) {
 // Options choose the facts to write.
 type Options struct {
 	Filter  fact.Filter
-	BaseIRI string // For ids that are not Wikidata's. The default is DefaultBaseIRI.
+	BaseIRI string // Starts the IRIs of the KB's ids. The default is DefaultBaseIRI.
+	// WikidataIDs says that Q and P ids are Wikidata's, and not those of a Wikibase at BaseIRI. With no BaseIRI they always are.
+	WikidataIDs bool
 
 	// Reviews, if set, gives each fact's state, and only accepted facts are written.
 	Reviews func(*fact.Fact) review.State
@@ -81,7 +83,11 @@ type Omission struct {
 	Facts  int    `json:"facts"`
 }
 
-const notReviewed = "not reviewed"
+const (
+	notReviewed     = "not reviewed"
+	approximateDate = "with an approximate date"
+	sortMemory      = 64 << 20
+)
 
 // job is one export under way.
 type job struct {
@@ -98,6 +104,7 @@ func (f Format) Write(ctx context.Context, w io.Writer, facts iter.Seq2[fact.Fac
 
 func run(ctx context.Context, facts iter.Seq2[fact.Fact, error], opts Options, write func(*job) error) (Report, error) {
 	opts.BaseIRI = cmp.Or(opts.BaseIRI, DefaultBaseIRI)
+	opts.WikidataIDs = opts.WikidataIDs || opts.BaseIRI == DefaultBaseIRI
 	if err := CheckBaseIRI(opts.BaseIRI); err != nil {
 		return Report{}, err
 	}
@@ -110,29 +117,36 @@ func run(ctx context.Context, facts iter.Seq2[fact.Fact, error], opts Options, w
 	return j.report, err
 }
 
-// kept streams the facts to write, and counts the others. unfit, if set, says why the format cannot take a fact.
-func (j *job) kept(unfit func(f *fact.Fact, accepted bool) string) iter.Seq2[fact.Fact, error] {
+// kept streams the facts to write, with no secrets in their addresses, and counts the others. unfit, if set, says why the format cannot take a fact.
+func (j *job) kept(unfit func(*fact.Fact, review.State) string) iter.Seq2[fact.Fact, error] {
 	return func(yield func(fact.Fact, error) bool) {
 		for f, err := range j.facts {
 			if err = cmp.Or(err, j.ctx.Err()); err != nil {
 				yield(f, err)
 				return
 			}
-			reason, accepted := j.screen(&f)
+			f.Evidence = slices.Clone(f.Evidence)
+			for i := range f.Evidence {
+				e := &f.Evidence[i]
+				e.Document, e.URL, e.Source = redact(e.Document), redact(e.URL), redact(e.Source)
+			}
+			reason, state := j.screen(&f)
 			if reason == "" && unfit != nil {
-				reason = unfit(&f, accepted)
+				reason = unfit(&f, state)
 			}
 			if reason != "" {
 				j.leaveOut(reason)
-			} else if j.report.Written++; !yield(f, nil) {
+				continue
+			}
+			j.report.Written++
+			if !yield(f, nil) {
 				return
 			}
 		}
 	}
 }
 
-func (j *job) screen(f *fact.Fact) (reason string, accepted bool) {
-	var state review.State
+func (j *job) screen(f *fact.Fact) (reason string, state review.State) {
 	if j.Reviews != nil {
 		state = j.Reviews(f)
 	}
@@ -148,7 +162,7 @@ func (j *job) screen(f *fact.Fact) (reason string, accepted bool) {
 	case f.Confidence < j.Filter.MinConfidence:
 		reason = fmt.Sprint("below confidence ", j.Filter.MinConfidence)
 	}
-	return reason, state.IsAccepted()
+	return reason, state
 }
 
 func (j *job) leaveOut(reason string) {
@@ -183,18 +197,20 @@ func (s side) date() (date.Date, bool) {
 	return date.ISO(s.id)
 }
 
-// isWikidata reports whether id is the letter, Q or P, and a number.
-func isWikidata(id string, letter byte) bool {
+// isWikibaseID reports whether id is the letter, Q or P, and a number.
+func isWikibaseID(id string, letter byte) bool {
 	return len(id) > 1 && id[0] == letter && id[1] != '0' && strings.Trim(id[1:], "0123456789") == ""
 }
 
-// percentEncode escapes the bytes of s for which keep is false.
-func percentEncode(s string, keep func(byte) bool) string {
+// percentEncode escapes the characters of s for which keep is false.
+func percentEncode(s string, keep func(rune) bool) string {
 	var b strings.Builder
-	for _, c := range []byte(s) {
-		if keep(c) {
-			b.WriteByte(c)
-		} else {
+	for _, r := range s {
+		if keep(r) {
+			b.WriteRune(r)
+			continue
+		}
+		for _, c := range []byte(string(r)) {
 			fmt.Fprintf(&b, "%%%02X", c)
 		}
 	}

@@ -33,7 +33,7 @@ func must[T any](value T, err error) T {
 const awkward = "=cmd|\"a\\b\" <c> .\n-Q1\tP31\tQ5\r\u2028é😀"
 
 func sampleFacts() []fact.Fact {
-	wiki := []fact.Evidence{{Document: "Ada", URL: "https://en.wikipedia.org/wiki/Ada", Sentence: "Ada was born in London.", ObjectSpan: fact.Span{16, 22}}}
+	wiki := []fact.Evidence{{Document: "Ada", URL: "https://en.wikipedia.org/wiki/Ada", Retrieved: "2024-02-03", Sentence: "Ada was born in London.", ObjectSpan: fact.Span{16, 22}}}
 	return []fact.Fact{
 		{Subject: "Q7259", SubjectLabel: "Ada", SubjectType: fact.Person, Property: "P19", PropertyLabel: "place of birth",
 			Object: "Q84", ObjectLabel: "London", ObjectType: fact.Place, Confidence: 0.97, Status: fact.New, Evidence: wiki},
@@ -52,7 +52,7 @@ func exported(format string, facts []fact.Fact, opts Options) (string, Report) {
 }
 
 func TestNTriples(t *testing.T) {
-	got, _ := exported("ntriples", sampleFacts(), Options{BaseIRI: "https://kb.example/"})
+	got, _ := exported("ntriples", sampleFacts(), Options{BaseIRI: "https://kb.example/", WikidataIDs: true})
 	want := `<http://www.wikidata.org/entity/Q7259> <http://www.wikidata.org/prop/direct/P19> <http://www.wikidata.org/entity/Q84> .
 <http://www.wikidata.org/entity/Q1048> <http://www.wikidata.org/prop/direct/P570> "-0043-03-15"^^<http://www.w3.org/2001/XMLSchema#date> .
 <https://kb.example/unlinked/k%2F1> <https://kb.example/works%20for> <https://kb.example/acme%20%3Cinc%3E> .
@@ -72,63 +72,38 @@ func TestBaseIRIMustTakeAnID(t *testing.T) {
 	}
 }
 
-func TestQuickStatementsTakesOnlySafeEdits(t *testing.T) {
-	const plain = "Q1\tP2\t"
-	dated := func(iso, sentence string) func(*fact.Fact) {
-		return func(f *fact.Fact) {
-			f.Object, f.ObjectType, f.Evidence = fact.ID(iso), fact.Date, []fact.Evidence{{Sentence: sentence}}
-		}
+func TestAnApproximateDateIsNeverAnExactOne(t *testing.T) {
+	facts := []fact.Fact{{Subject: "Q1", Property: "P569", Object: "1920", ObjectType: fact.Date, Approximate: true}}
+	triples, _ := exported("ntriples", facts, Options{})
+	quads, _ := exported("nquads", facts, Options{})
+	if triples != "" || !strings.Contains(quads, `"1920"^^<urn:factmill:vocabulary:approximateDate>`) {
+		t.Errorf("got %s%s", triples, quads)
 	}
-	from := func(evidence ...fact.Evidence) func(*fact.Fact) { return func(f *fact.Fact) { f.Evidence = evidence } }
-	for _, c := range []struct {
-		change func(*fact.Fact)
-		state  review.State
-		want   string // The line, or the reason that there is none.
-	}{
-		{dated("1967-01-17", ""), "", plain + "+1967-01-17T00:00:00Z/11"},
-		{dated("1753-01", ""), "", plain + "+1753-01-00T00:00:00Z/10"},
-		{dated("1583", ""), "", plain + "+1583-00-00T00:00:00Z/9"},
-		{dated("1582", ""), "", "with a date that may be Julian"},
-		{dated("-0044", ""), review.Accepted, "with a date that may be Julian"},
-		{dated("1642-12-25", ""), "", "with a date that may be Julian"},
-		{dated("1870-04-10", "born 22 April [O.S. 10 April] 1870"), "", "with a date that may be Julian"},
-		{func(f *fact.Fact) { dated("1850", "")(f); f.Approximate = true }, review.Accepted, "with an approximate date"},
-		{func(f *fact.Fact) { f.Status = fact.Conflict }, "", "neither new nor accepted"},
-		{func(f *fact.Fact) { f.Status = fact.Conflict }, review.Accepted, plain + "Q3"},
-		{func(f *fact.Fact) { f.Object, f.ObjectKey = "", "Q3" }, review.Accepted, "without Wikidata ids"},
-		{func(f *fact.Fact) { f.Subject = "-Q1" }, "", "without Wikidata ids"},
-		{func(f *fact.Fact) { f.Object = "Q3\tS1\tQ4" }, "", "without Wikidata ids"},
-		{from(), review.Rejected, "rejected"},
-		{from(fact.Evidence{URL: "https://me:secret@example.org/", Source: "http://10.0.0.7/a"}, fact.Evidence{URL: "http://wiki/a", Source: "https://hr.acme.internal/a"}), "", plain + "Q3"},
-		{from(fact.Evidence{URL: "file:///a"}, fact.Evidence{URL: "https://example.org/a"}), "", plain + "Q3\tS854\t\"https://example.org/a\""},
-		{from(fact.Evidence{URL: "https://en.wikipedia.org/wiki/A", Source: "https://example.org/b"}), "",
-			plain + "Q3\tS143\tQ328\tS4656\t\"https://en.wikipedia.org/wiki/A\"\tS854\t\"https://example.org/b\""},
+}
+
+func TestNoFormatKeepsASecret(t *testing.T) {
+	for _, address := range []string{
+		"https://bob:SECRET@example.org/a", "https://example.org/a?b=50%&access_token=SECRET", "https://example.org/a?X-Amz-Signature=SECRET",
+		"https://example.org/a?sv=1&sig=SECRET", "https://example.org/a;jsessionid=SECRET", "https://example.org/#id_token=SECRET", "ftp://bob:SECRET@example.org/",
+		"https://example.org/?q=SECRET0123456789abcdef0123456789ab", "https://example.org/go?to=https%3A%2F%2Fexample.com%2F%3FapiKey%3DSECRET",
 	} {
-		f := fact.Fact{Subject: "Q1", Property: "P2", Object: "Q3", Status: fact.New}
-		c.change(&f)
-		got, report := exported("quickstatements", []fact.Fact{f}, Options{Unreviewed: true, Reviews: func(*fact.Fact) review.State { return c.state }})
-		if report.Written == 0 {
-			got += report.LeftOut[0].Reason + "\n"
+		facts := []fact.Fact{sureFact()}
+		facts[0].Evidence = []fact.Evidence{{Document: address, URL: address, Source: address}}
+		for _, format := range []string{"nquads", "tsv", "csv", "jsonl"} {
+			got, _ := exported(format, facts, Options{})
+			if strings.Contains(got, "SECRET") || !strings.Contains(got, "example.org/") {
+				t.Errorf("%s: got %s", format, got)
+			}
 		}
-		if got != c.want+"\n" {
-			t.Errorf("%+v: got %q, want %q", f, got, c.want)
+		if got, _ := exported("quickstatements", facts, Options{}); got != "" {
+			t.Errorf("got %s", got)
 		}
 	}
 }
 
 func anyText() *rapid.Generator[string] {
-	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"=", "+", "-", "@", `"`, " ", "\t", "\n", "\r", "|", "/*", ",", `\`, ">"}))
+	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"=", "+", "-", "@", `"`, " ", "\t", "\n", "\r", "|", "/*", ",", `\`, ">", "%", "%2", "#", "[", "]", ":", ";"}))
 	return rapid.Custom(func(t *rapid.T) string { return strings.Join(rapid.SliceOfN(piece, 1, 6).Draw(t, "pieces"), "") })
-}
-
-func TestNoURLEscapesItsQuickStatement(t *testing.T) {
-	command := regexp.MustCompile(`^Q1\tP2\tQ3(\tS854\t"[^"|*\s]+")?\n$`)
-	testenv.Check(t, func(t *rapid.T) {
-		e := fact.Evidence{URL: "https://example.org/?" + anyText().Draw(t, "query")}
-		if got, _ := exported("quickstatements", []fact.Fact{{Subject: "Q1", Property: "P2", Object: "Q3", Status: fact.New, Evidence: []fact.Evidence{e}}}, Options{}); !command.MatchString(got) {
-			t.Fatalf("got %q", got)
-		}
-	})
 }
 
 func TestNoCellIsAFormula(t *testing.T) {

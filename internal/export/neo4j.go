@@ -20,8 +20,6 @@ import (
 	"github.com/factmill/factmill/internal/stream/spill"
 )
 
-const nodeMemory = 64 << 20
-
 // graph writes the two tables of `neo4j-admin database import`. Edges go first, and their ends
 // are sorted on the way, so that each node is written once however many there are.
 type graph struct {
@@ -35,7 +33,7 @@ func WriteNeo4jFolder(ctx context.Context, dir string, facts iter.Seq2[fact.Fact
 		if err := os.MkdirAll(dir, 0o777); err != nil {
 			return err
 		}
-		g := graph{j, spill.New("", nodeMemory)}
+		g := graph{j, spill.New("", sortMemory)}
 		err := output.Write(filepath.Join(dir, "edges.csv"), nil, func(w io.Writer) error {
 			if err := g.writeEdges(w); err != nil {
 				return err
@@ -47,7 +45,7 @@ func WriteNeo4jFolder(ctx context.Context, dir string, facts iter.Seq2[fact.Fact
 }
 
 func writeNeo4jArchive(j *job, w io.Writer) error {
-	g, archive := graph{j, spill.New("", nodeMemory)}, zip.NewWriter(w)
+	g, archive := graph{j, spill.New("", sortMemory)}, zip.NewWriter(w)
 	add := func(name string, write func(io.Writer) error) error {
 		epoch := time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC) // A fixed time, so that equal facts give equal bytes.
 		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: epoch})

@@ -21,19 +21,23 @@ type parquetFact struct {
 	ObjectType    string            `parquet:"object_type,dict"`
 	ObjectKey     string            `parquet:"object_key,optional"`
 	Approximate   bool              `parquet:"approximate"`
+	OtherForm     bool              `parquet:"other_form"`
 	Confidence    float64           `parquet:"confidence"`
 	Status        string            `parquet:"status,dict"`
 	Evidence      []parquetEvidence `parquet:"evidence,list"`
 }
 
 type parquetEvidence struct {
-	Document     string      `parquet:"document"`
-	URL          string      `parquet:"url,optional"`
-	Source       string      `parquet:"source,optional"`
-	Sentence     string      `parquet:"sentence"`
-	SentenceSpan parquetSpan `parquet:"sentence_span"`
-	SubjectSpan  parquetSpan `parquet:"subject_span"`
-	ObjectSpan   parquetSpan `parquet:"object_span"`
+	Document        string      `parquet:"document"`
+	URL             string      `parquet:"url,optional"`
+	Source          string      `parquet:"source,optional"`
+	Retrieved       string      `parquet:"retrieved,optional"`
+	SourceRetrieved string      `parquet:"source_retrieved,optional"`
+	Disambiguation  bool        `parquet:"disambiguation"`
+	Sentence        string      `parquet:"sentence"`
+	SentenceSpan    parquetSpan `parquet:"sentence_span"`
+	SubjectSpan     parquetSpan `parquet:"subject_span"`
+	ObjectSpan      parquetSpan `parquet:"object_span"`
 }
 
 type parquetSpan struct {
@@ -61,10 +65,13 @@ func toParquet(f *fact.Fact) parquetFact {
 	span := func(s fact.Span) parquetSpan { return parquetSpan{int64(s[0]), int64(s[1])} }
 	evidence := make([]parquetEvidence, len(f.Evidence))
 	for i, e := range f.Evidence {
-		evidence[i] = parquetEvidence{e.Document, e.URL, e.Source, e.Sentence, span(e.SentenceSpan), span(e.SubjectSpan), span(e.ObjectSpan)}
+		evidence[i] = parquetEvidence{
+			e.Document, e.URL, e.Source, e.Retrieved, e.SourceRetrieved, e.Disambiguation,
+			e.Sentence, span(e.SentenceSpan), span(e.SubjectSpan), span(e.ObjectSpan),
+		}
 	}
 	return parquetFact{
 		string(f.Subject), f.SubjectLabel, string(f.SubjectType), f.SubjectKey, f.Property, f.PropertyLabel,
-		string(f.Object), f.ObjectLabel, string(f.ObjectType), f.ObjectKey, f.Approximate, f.Confidence, string(f.Status), evidence,
+		string(f.Object), f.ObjectLabel, string(f.ObjectType), f.ObjectKey, f.Approximate, f.OtherForm, f.Confidence, string(f.Status), evidence,
 	}
 }

@@ -3,20 +3,31 @@ package export
 import (
 	"fmt"
 	"io"
-	"net/netip"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang/date"
+	"github.com/factmill/factmill/internal/review"
+	"github.com/factmill/factmill/internal/stream/spill"
 )
 
-// QuickStatements takes every date as Gregorian, and text does not say which calendar it uses.
+// unreviewedConfidence is the least at which a fact goes to Wikidata with nobody's word for it.
+const unreviewedConfidence = 0.9
+
+// sensitiveProperties can harm a living person.
+var sensitiveProperties = []string{
+	"P140", "P611", "P1142", "P1387", // religion, religious order, political ideology and alignment
+	"P172", "P3716", // ethnic group, caste
+	"P1050", "P2176", "P1853", "P509", "P1196", // medical condition, treatment, blood type, cause and manner of death
+	"P91", "P21", "P451", // sexual orientation, sex or gender, unmarried partner
+	"P1399", "P1595", "P1596", "P2632", "P8031", "P8032", // convicted of, charge, penalty, place of detention, perpetrator, victim
+}
+
+// Text does not say which calendar it uses.
 const (
-	firstGregorianYear = 1583
-	firstBritishYear   = 1753 // Until then English sources give days in the Julian calendar.
+	firstGregorianYear = 1583 // Wikipedia and Wikidata give earlier dates in the Julian calendar.
+	firstBritishYear   = 1753 // Until then English sources give days in either.
 	lastJulianYear     = 1923 // Greece was the last to leave it.
 )
 
@@ -24,104 +35,141 @@ const (
 var julianMarks = [...]string{"O.S.", "O. S.", "Old Style", "old style", "Julian calendar"}
 
 // wikis gives the Wikidata item of each Wikipedia in English.
-var wikis = [...]struct{ host, item string }{{"en.wikipedia.org", "Q328"}, {"simple.wikipedia.org", "Q200183"}}
+var wikis = map[string]string{"en.wikipedia.org": "Q328", "simple.wikipedia.org": "Q200183"}
 
 // writeQuickStatements writes version 1 commands. The only text in them is URLs, which are escaped: the format has no escapes.
 func writeQuickStatements(j *job, w io.Writer) error {
-	for f, err := range j.kept(unfitForWikidata) {
+	dated := spill.New("", sortMemory)
+	defer dated.Close() //nolint:errcheck // A nameless temporary file.
+	for f, err := range j.kept(j.unfitForWikidata) {
 		if err != nil {
 			return err
 		}
-		value := string(f.Object)
+		slot := string(f.Subject) + "\t" + f.Property + "\t"
 		if d, ok := objectOf(&f).date(); ok {
-			value = wikidataTime(d)
+			err = dated.Add([]byte(slot + d.String() + "\n" + slot + wikidataTime(d) + reference(&f)))
+		} else {
+			err = j.writeCommand(w, slot+string(f.Object)+reference(&f))
 		}
-		cells := reference(&f)
-		if len(cells) == 0 {
-			j.report.Unreferenced++
-		}
-		cells = append([]string{string(f.Subject), f.Property, value}, cells...)
-		if _, err := io.WriteString(w, strings.Join(cells, "\t")+"\n"); err != nil {
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return j.writeFinestDates(w, dated)
 }
 
-func unfitForWikidata(f *fact.Fact, accepted bool) string {
+// writeFinestDates leaves out 1967 where there is 1967-05, which sorts next. QuickStatements would add them as two values.
+func (j *job) writeFinestDates(w io.Writer, dated *spill.Sorter) error {
+	var heldKey, held string
+	for record, err := range dated.Sorted(j.ctx) {
+		key, command, _ := strings.Cut(string(record), "\n")
+		switch {
+		case err != nil, held == "":
+		case strings.HasPrefix(key+"-", heldKey+"-"):
+			j.report.Written--
+			j.leaveOut("with a date that another fact gives more finely")
+		default:
+			err = j.writeCommand(w, held)
+		}
+		if err != nil {
+			return err
+		}
+		heldKey, held = key, command
+	}
+	if held == "" {
+		return nil
+	}
+	return j.writeCommand(w, held)
+}
+
+func (j *job) writeCommand(w io.Writer, command string) error {
+	if !strings.Contains(command, "\tS") {
+		j.report.Unreferenced++
+	}
+	_, err := io.WriteString(w, command+"\n")
+	return err
+}
+
+func (j *job) unfitForWikidata(f *fact.Fact, state review.State) string {
 	d, isDate := objectOf(f).date()
+	known, accepted := f.Status == fact.Known, state.IsAccepted()
 	switch {
-	case !isWikidata(string(f.Subject), 'Q') || !isWikidata(f.Property, 'P') || !isDate && !isWikidata(string(f.Object), 'Q'):
+	case !j.WikidataIDs || !isWikibaseID(string(f.Subject), 'Q') || !isWikibaseID(f.Property, 'P') || !isDate && !isWikibaseID(string(f.Object), 'Q'):
 		return "without Wikidata ids"
-	case f.Status != fact.New && !accepted:
+	case f.Status != fact.New && !accepted && (!known || !slices.Contains(j.Filter.Statuses, fact.Known)):
 		return "neither new nor accepted"
+	case f.OtherForm:
+		return "that the KB has in another form"
 	case f.Approximate:
-		return "with an approximate date"
-	case isDate && mayBeJulian(d, f.Evidence):
+		return approximateDate
+	case isDate && calendarUnknown(d, f):
 		return "with a date that may be Julian"
+	case state != review.Accepted && slices.Contains(sensitiveProperties, f.Property):
+		return "too sensitive to go unread"
+	case !accepted && f.Confidence < unreviewedConfidence:
+		return fmt.Sprint("unreviewed and below confidence ", unreviewedConfidence)
+	case !accepted && len(f.Evidence) > 0 && !slices.ContainsFunc(f.Evidence, fromArticle):
+		return "from a disambiguation page"
+	case (known || !accepted) && reference(f) == "":
+		return "with no public reference"
 	}
 	return ""
 }
 
-func mayBeJulian(d date.Date, evidence []fact.Evidence) bool {
-	if d.Year < firstGregorianYear || d.Year < firstBritishYear && d.Month != 0 {
+func fromArticle(e fact.Evidence) bool {
+	return !e.Disambiguation && !strings.HasSuffix(e.Document, "(disambiguation)")
+}
+
+// calendarUnknown also holds for any old date that Wikidata has, since one in the other calendar would become a second value.
+func calendarUnknown(d date.Date, f *fact.Fact) bool {
+	if d.Year < firstBritishYear && (f.Status == fact.Known || d.Month != 0 && d.Year >= firstGregorianYear-1) {
 		return true
 	}
-	return d.Year <= lastJulianYear && slices.ContainsFunc(evidence, func(e fact.Evidence) bool {
+	return d.Year >= firstGregorianYear && d.Year <= lastJulianYear && slices.ContainsFunc(f.Evidence, func(e fact.Evidence) bool {
 		return slices.ContainsFunc(julianMarks[:], func(mark string) bool { return strings.Contains(e.Sentence, mark) })
 	})
 }
 
 func wikidataTime(d date.Date) string {
 	precision := 9 + min(d.Month, 1) + min(d.Day, 1) // 9 is a year, 10 a month and 11 a day.
-	return fmt.Sprintf("+%04d-%02d-%02dT00:00:00Z/%d", d.Year, d.Month, d.Day, precision)
+	time := fmt.Sprintf("%+05d-%02d-%02dT00:00:00Z/%d", d.Year, d.Month, d.Day, precision)
+	if d.Year < firstGregorianYear {
+		return time + "/J"
+	}
+	return time
 }
 
-// reference returns the source properties and values for the first evidence that has a public URL.
-func reference(f *fact.Fact) (cells []string) {
+// reference returns the cells, each after a tab, that cite the first evidence with a public address. They form one
+// reference, so there is one S854 (reference URL) at most, and S813 (retrieved) is the date of that address.
+func reference(f *fact.Fact) string {
 	for _, e := range f.Evidence {
-		if page, ok := publicURL(e.URL); ok {
-			cells = pageReference(strings.ToLower(page.Hostname()), e.URL)
+		host, isPublic := publicHost(e.URL)
+		_, citesPublic := publicHost(e.Source)
+		cells, retrieved := "", e.Retrieved
+		switch {
+		case !fromArticle(e), !isPublic && !citesPublic:
+			continue
+		case !isPublic:
+		case !strings.HasSuffix(host, ".wikipedia.org"):
+			cells, citesPublic = "\tS854\t"+quotedURL(e.URL), false
+		default:
+			if item, ok := wikis[strings.Replace(host, ".m.", ".", 1)]; ok {
+				cells = "\tS143\t" + item
+			}
+			cells += "\tS4656\t" + quotedURL(e.URL)
 		}
-		if _, ok := publicURL(e.Source); ok && !slices.Contains(cells, "S854") {
-			cells = append(cells, "S854", quotedURL(e.Source))
+		if citesPublic {
+			cells, retrieved = cells+"\tS854\t"+quotedURL(e.Source), e.SourceRetrieved
 		}
-		if len(cells) > 0 {
-			break
+		if day, ok := date.ISO(retrieved); ok {
+			cells += "\tS813\t" + wikidataTime(day)
 		}
+		return cells
 	}
-	return cells
-}
-
-// publicURL is webURL for an address that anyone could open. One with a password, or on a private
-// network, is no reference, and Wikidata would show it to the world.
-func publicURL(s string) (*url.URL, bool) {
-	u, ok := webURL(s)
-	if !ok || u.User != nil {
-		return nil, false
-	}
-	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
-	if address, err := netip.ParseAddr(host); err == nil {
-		return u, address.IsGlobalUnicast() && !address.IsPrivate()
-	}
-	return u, strings.Contains(host, ".") && !slices.Contains(privateDomains[:], path.Ext(host))
-}
-
-var privateDomains = [...]string{".local", ".localhost", ".localdomain", ".internal", ".intranet", ".corp", ".lan", ".home", ".arpa"}
-
-func pageReference(host, address string) []string {
-	for _, wiki := range wikis {
-		if wiki.host == strings.Replace(host, ".m.", ".", 1) {
-			return []string{"S143", wiki.item, "S4656", quotedURL(address)}
-		}
-	}
-	if strings.HasSuffix(host, ".wikipedia.org") {
-		return []string{"S4656", quotedURL(address)}
-	}
-	return []string{"S854", quotedURL(address)}
+	return ""
 }
 
 // quotedURL leaves nothing that ends a string, starts a command or, as /* does, starts an edit summary.
 func quotedURL(address string) string {
-	return `"` + percentEncode(address, func(c byte) bool { return c > ' ' && c < 0x7f && strings.IndexByte(`"|*<>\`, c) < 0 }) + `"`
+	return `"` + percentEncode(validIRI(address), func(r rune) bool { return r < 0x7f && r != '*' }) + `"`
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -12,16 +13,15 @@ import (
 	"github.com/factmill/factmill/internal/review"
 )
 
-// DefaultBaseIRI starts the IRI of an id that is not Wikidata's.
+// DefaultBaseIRI starts the IRI of an id that is not a Q or P id.
 const DefaultBaseIRI = "urn:factmill:"
 
 const (
-	wikidataEntity   = "http://www.wikidata.org/entity/"
-	wikidataProperty = "http://www.wikidata.org/prop/direct/"
-	xsd              = "http://www.w3.org/2001/XMLSchema#"
-	prov             = "http://www.w3.org/ns/prov#"
-	rdfsLabel        = "<http://www.w3.org/2000/01/rdf-schema#label>"
-	vocabulary       = "urn:factmill:vocabulary:"
+	wikidataEntity = "http://www.wikidata.org/entity/"
+	xsd            = "http://www.w3.org/2001/XMLSchema#"
+	prov           = "http://www.w3.org/ns/prov#"
+	rdfsLabel      = "<http://www.w3.org/2000/01/rdf-schema#label>"
+	vocabulary     = "urn:factmill:vocabulary:"
 )
 
 // maxLabelled bounds the memory that avoids repeated labels. A repeat is harmless: a graph is a set.
@@ -37,24 +37,34 @@ func CheckBaseIRI(base string) error {
 
 // rdfWriter writes statements, and keeps the first error.
 type rdfWriter struct {
-	w        io.Writer
-	base     string
-	labelled map[string]bool
-	err      error
+	w                    io.Writer
+	base                 string
+	entities, properties string // start the IRIs of Q and P ids
+	labelled             map[string]bool
+	err                  error
 }
 
 func writeNTriples(j *job, w io.Writer) error {
-	return writeRDF(j, w, func(r *rdfWriter, f *fact.Fact) {
+	unfit := func(f *fact.Fact, _ review.State) string {
+		if f.Approximate {
+			return approximateDate
+		}
+		return ""
+	}
+	return writeRDF(j, w, unfit, func(r *rdfWriter, f *fact.Fact) {
 		r.statement(r.term(subjectOf(f)), r.predicate(f.Property), r.term(objectOf(f)))
 	})
 }
 
 // writeNQuads puts each fact in a graph of its own, which the default graph describes.
 func writeNQuads(j *job, w io.Writer) error {
-	return writeRDF(j, w, func(r *rdfWriter, f *fact.Fact) {
+	return writeRDF(j, w, nil, func(r *rdfWriter, f *fact.Fact) {
 		name := r.base + "fact/" + review.IDOf(f).String()
-		graph := iri(name)
-		r.statement(r.term(subjectOf(f)), r.predicate(f.Property), r.term(objectOf(f)), graph)
+		graph, object := iri(name), r.term(objectOf(f))
+		if f.Approximate { // A query over all graphs must not find an exact date.
+			object = literal(string(f.Object)) + "^^<" + vocabulary + "approximateDate>"
+		}
+		r.statement(r.term(subjectOf(f)), r.predicate(f.Property), object, graph)
 		r.statement(graph, "<"+vocabulary+"confidence>", typed(decimal(f.Confidence), "decimal"))
 		r.statement(graph, "<"+vocabulary+"status>", literal(string(f.Status)))
 		if f.Approximate {
@@ -75,9 +85,16 @@ func writeNQuads(j *job, w io.Writer) error {
 	})
 }
 
-func writeRDF(j *job, w io.Writer, write func(*rdfWriter, *fact.Fact)) error {
-	r := &rdfWriter{w: w, base: j.BaseIRI, labelled: map[string]bool{}}
-	for f, err := range j.kept(nil) {
+func writeRDF(j *job, w io.Writer, unfit func(*fact.Fact, review.State) string, write func(*rdfWriter, *fact.Fact)) error {
+	r := &rdfWriter{w: w, base: j.BaseIRI, entities: j.BaseIRI, labelled: map[string]bool{}}
+	if j.WikidataIDs {
+		r.entities = wikidataEntity
+	}
+	r.properties = r.entities
+	if site, isWikibase := strings.CutSuffix(r.entities, "/entity/"); isWikibase {
+		r.properties = site + "/prop/direct/"
+	}
+	for f, err := range j.kept(unfit) {
 		if err != nil {
 			return err
 		}
@@ -110,20 +127,21 @@ func (r *rdfWriter) label(s side) {
 }
 
 func (r *rdfWriter) term(s side) string {
-	switch d, isDate := s.date(); {
+	d, isDate := s.date()
+	switch {
 	case isDate:
 		return dateLiteral(d)
 	case !s.linked:
 		return iri(r.base + "unlinked/" + url.PathEscape(s.id))
-	case isWikidata(s.id, 'Q') || isWikidata(s.id, 'P'):
-		return "<" + wikidataEntity + s.id + ">"
+	case isWikibaseID(s.id, 'Q') || isWikibaseID(s.id, 'P'):
+		return "<" + r.entities + s.id + ">"
 	}
 	return r.own(s.id)
 }
 
 func (r *rdfWriter) predicate(id string) string {
-	if isWikidata(id, 'P') {
-		return "<" + wikidataProperty + id + ">"
+	if isWikibaseID(id, 'P') {
+		return "<" + r.properties + id + ">"
 	}
 	return r.own(id)
 }
@@ -150,10 +168,23 @@ func dateLiteral(d date.Date) string {
 	return typed(d.String(), "date")
 }
 
-// iri escapes what N-Triples forbids between angle brackets.
-func iri(s string) string {
-	return "<" + percentEncode(s, func(c byte) bool { return c > ' ' && c != 0x7f && strings.IndexByte("<>\"{}|^`\\", c) < 0 }) + ">"
+func iri(s string) string { return "<" + validIRI(s) + ">" }
+
+// validIRI escapes what RFC 3987 forbids, for which a store would refuse the whole file: some characters
+// anywhere, brackets outside the host, a second #, and a % that starts no escape.
+func validIRI(s string) string {
+	origin := ipv6Origin.FindString(s)
+	fragments := 0
+	return origin + percentEncode(escapeStrayPercents(s[len(origin):]), func(r rune) bool {
+		if r == '#' {
+			fragments++
+			return fragments == 1
+		}
+		return r > ' ' && unicode.IsPrint(r) && r != unicode.ReplacementChar && r != '\ufffc' && r < 0xe0000 && !strings.ContainsRune("<>\"{}|^`\\[]", r)
+	})
 }
+
+var ipv6Origin = regexp.MustCompile(`^\w+://\[[0-9a-fA-F:.]+\]`)
 
 func typed(value, datatype string) string { return `"` + value + `"^^<` + xsd + datatype + ">" }
 
@@ -175,10 +206,4 @@ func literal(text string) string {
 	}
 	b.WriteByte('"')
 	return b.String()
-}
-
-// webURL parses an absolute http or https URL.
-func webURL(s string) (*url.URL, bool) {
-	u, err := url.Parse(s)
-	return u, err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }

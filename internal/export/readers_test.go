@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ import (
 	"github.com/factmill/factmill/internal/testenv"
 )
 
-// These tests hand the exports to other people's readers: Raptor's rapper and DuckDB.
+// These tests hand the exports to other people's readers: Raptor's rapper, the Oxigraph store and DuckDB.
 
 // read runs a program in a folder where the file "facts" holds an export, and decodes the JSON that it prints.
 func read(t *testing.T, format string, facts []fact.Fact, into any, program string, args ...string) {
@@ -54,9 +55,37 @@ func TestRaptorReadsTheRDF(t *testing.T) {
 	}
 }
 
+// Oxigraph checks every IRI against RFC 3987, which Raptor does not, and refuses the file for one.
+func TestOxigraphLoadsTheRDF(t *testing.T) {
+	const script = `
+import json, sys, pyoxigraph as ox
+store = ox.Store()
+store.load(path="facts", format=ox.RdfFormat.from_extension(sys.argv[1]))
+print(json.dumps([row[0].value for row in store.query(sys.argv[2], use_default_graph_as_union=True)]))`
+	python := testenv.PythonWith(t, "pyoxigraph")
+	facts := sampleFacts()
+	for seed := range 200 {
+		text := anyText().Example(seed)
+		for _, address := range []string{"https://example.org/" + text, "http://[2001:db8::1]/?" + text, "https://example.org/a#" + text} {
+			facts = append(facts, fact.Fact{Subject: fact.ID(address), Property: text, ObjectKey: text, ObjectLabel: text, Evidence: []fact.Evidence{{URL: address}}})
+		}
+	}
+	for _, c := range []struct{ format, extension, query, want string }{
+		{"ntriples", "nt", `SELECT (YEAR(?died) AS ?year) { ?s <http://www.wikidata.org/prop/direct/P570> ?died }`, "-43"},
+		{"nquads", "nq", `SELECT ?sentence { GRAPH ?g { ?s ?p <http://www.wikidata.org/entity/Q84> }
+			?g <urn:factmill:vocabulary:confidence> ?c; <` + prov + `wasDerivedFrom>/<` + prov + `value> ?sentence FILTER (?c > 0.9) }`, "Ada was born in London."},
+	} {
+		var got []string
+		read(t, c.format, facts, &got, python, "-c", script, c.extension, c.query)
+		if !slices.Equal(got, []string{c.want}) {
+			t.Errorf("%s: got %q, want %q", c.format, got, c.want)
+		}
+	}
+}
+
 func TestDuckDBReadsTheParquet(t *testing.T) {
 	const query = `SELECT * REPLACE ([{
-			document: e.document, url: e.url, source: e.source, sentence: e.sentence, object_span: [e.object_span.start, e.object_span.end]
+			document: e.document, url: e.url, source: e.source, retrieved: e.retrieved, sentence: e.sentence, object_span: [e.object_span.start, e.object_span.end]
 		} FOR e IN evidence]::JSON AS evidence) FROM read_parquet('facts')`
 	var got []fact.Fact
 	read(t, "parquet", sampleFacts(), &got, "duckdb", "-list", "-noheader", "-c", "SELECT to_json(list(f)) FROM ("+query+") f")

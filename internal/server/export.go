@@ -24,7 +24,8 @@ type exportRequest struct {
 	MinConfidence float64 `query:"min_confidence" minimum:"0" maximum:"1"`
 	Unreviewed    bool    `query:"unreviewed" doc:"Also export the facts that nobody has accepted or rejected."`
 	MinUnreviewed float64 `query:"min_unreviewed_confidence" minimum:"0" maximum:"1" doc:"The least confidence of those facts. It does not apply to accepted ones."`
-	BaseIRI       string  `query:"base_iri" doc:"For ids that are not Wikidata's, in RDF."`
+	BaseIRI       string  `query:"base_iri" doc:"Starts the IRIs of the KB's ids. Q and P ids are then not Wikidata's."`
+	WikidataIDs   bool    `query:"wikidata_ids" doc:"With base_iri, still take Q and P ids for Wikidata's."`
 }
 
 func (s *Server) addExport(a api) {
@@ -78,7 +79,7 @@ func (s *Server) export(ctx context.Context, in *exportRequest) (*huma.StreamRes
 
 func (s *Server) writeExport(ctx context.Context, w io.Writer, format export.Format, in *exportRequest) (export.Report, error) {
 	queue, buffer := s.config.Queue, bufio.NewWriter(w)
-	opts := export.Options{Filter: in.atLeast(in.MinConfidence), BaseIRI: in.BaseIRI, Reviews: queue.State, Unreviewed: in.Unreviewed}
+	opts := export.Options{Filter: in.atLeast(in.MinConfidence), BaseIRI: in.BaseIRI, WikidataIDs: in.WikidataIDs, Reviews: queue.State, Unreviewed: in.Unreviewed}
 	// Most of a large queue is pending. Those facts need only be counted, not read.
 	read := review.Filter{MinUnreviewed: in.MinUnreviewed}
 	if !in.Unreviewed {

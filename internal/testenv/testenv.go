@@ -30,6 +30,16 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
+// PythonWith returns the path of a Python that can import a module.
+func PythonWith(t testing.TB, module string) string {
+	t.Helper()
+	python := Program(t, "python3")
+	if exec.Command(python, "-c", "import "+module).Run() != nil {
+		missing(t, "python3 cannot import "+module)
+	}
+	return python
+}
+
 func missing(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("FACTMILL_CI") != "" {
