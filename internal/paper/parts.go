@@ -52,7 +52,7 @@ func Trainer(name, loss, vectors string) (classify.Trainer, error) {
 		// These features have no order, and their templates already hold the n-grams that matter.
 		return fasttext.Trainer(fasttext.Options{Loss: losses[loss], NGrams: 1}), nil
 	case "maxent":
-		return maxent.Trainer(maxent.Options{}), nil
+		return maxent.Train, nil
 	case "hypenet":
 		v, err := hypenet.ReadVectors(vectors)
 		return hypenet.Trainer(hypenet.Options{Vectors: v}), err

@@ -10,8 +10,8 @@ import (
 )
 
 func TestSuite(t *testing.T) {
-	modeltest.Run(t, Trainer(Options{}), Load)
-	modeltest.RunDoubt(t, Trainer(Options{}))
+	modeltest.Run(t, Train, Load)
+	modeltest.RunDoubt(t, Train)
 	modeltest.RunStored(t, Load)
 }
 
@@ -22,7 +22,7 @@ func TestGradient(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := newProblem(examples, set, 1, 0, 1)
+	p := newProblem(examples, set, 1, 0)
 	n := len(p.features)
 	w, gradient, unused := make([]float64, n), make([]float64, n), make([]float64, n)
 	for i := range w {
@@ -50,7 +50,7 @@ func TestOnlyASampleOfNegativesLosesItsRareFeatures(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := newProblem(examples, set, 0, 0, 1).features; len(got) != want || got[0] != ofPositive {
+		if got := newProblem(examples, set, 0, 0).features; len(got) != want || got[0] != ofPositive {
 			t.Errorf("%d negatives: %d features, want %d", negatives, len(got), want)
 		}
 	}
@@ -61,7 +61,7 @@ func TestSamplingNegativesKeepsTheBaseRate(t *testing.T) {
 	for i := range 200 {
 		examples[i].Labels = []int32{0}
 	}
-	c, err := Trainer(Options{})(t.Context(), examples, classify.Settings{Labels: 1})
+	c, err := Train(t.Context(), examples, classify.Settings{Labels: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

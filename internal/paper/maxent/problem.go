@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	precision     = 0.5 // Of the prior. A weight stands for the difference between those of two classes, each of variance 1.
 	corrections   = 4
 	tolerance     = 1e-5 // Of the loss, relative.
 	maxIterations = 500
@@ -33,7 +34,6 @@ type problem struct {
 	label     int32
 	features  []uint32
 	cases     []instance
-	precision float64
 	tolerance float64
 	slopes    []float64 // Scratch.
 }
@@ -43,9 +43,8 @@ type instance struct {
 	target, weight float64
 }
 
-func newProblem(examples []classify.Example, set *bag.Set, label int32, seed uint64, variance float64) *problem {
-	// One weight stands for the difference between those of two classes, so its variance is twice theirs.
-	p := &problem{label: label, precision: 1 / (2 * variance), tolerance: tolerance}
+func newProblem(examples []classify.Example, set *bag.Set, label int32, seed uint64) *problem {
+	p := &problem{label: label, tolerance: tolerance}
 	var positives, negatives float64
 	for i := range examples {
 		target, weight := multilabel.Target(&examples[i], label)
@@ -101,7 +100,7 @@ func (p *problem) renumber(features []uint32, least int32) {
 
 // evaluate returns the negative log posterior and writes its gradient.
 func (p *problem) evaluate(w, gradient []float64) float64 {
-	floats.ScaleTo(gradient, p.precision, w)
+	floats.ScaleTo(gradient, precision, w)
 	loss := floats.Dot(gradient, w) / 2
 	// In three passes, so that the slow exponentials do not wait for memory.
 	p.slopes = p.slopes[:0]

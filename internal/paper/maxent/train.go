@@ -13,41 +13,34 @@ import (
 	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
-// Options are the settings of a training run. Zero fields take the defaults.
-type Options struct {
-	Variance float64 // Of the prior on each class's weights; 1.
-}
-
-// Trainer returns the learner.
-func Trainer(o Options) classify.Trainer {
-	return func(ctx context.Context, examples []classify.Example, s classify.Settings) (classify.Classifier, error) {
-		if err := multilabel.Check(examples, s); err != nil {
-			return nil, err
-		}
-		set, err := bag.NewSet(ctx, examples, 1, 1, math.MaxInt32)
-		if err != nil {
-			return nil, err
-		}
-		weights := make([][]weight, s.Labels)
-		var progress sync.Mutex
-		var done int64
-		parallel.For(s.Threads, s.Labels, func(_, label int) {
-			if ctx.Err() != nil {
-				return
-			}
-			weights[label] = newProblem(examples, set, int32(label), s.Seed, cmp.Or(o.Variance, 1)).solve(ctx)
-			progress.Lock()
-			defer progress.Unlock()
-			done++
-			if s.Progress != nil {
-				s.Progress(done, int64(s.Labels))
-			}
-		})
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return assemble(slices.Concat(weights...), s.Labels), nil
+// Train is the learner, a classify.Trainer.
+func Train(ctx context.Context, examples []classify.Example, s classify.Settings) (classify.Classifier, error) {
+	if err := multilabel.Check(examples, s); err != nil {
+		return nil, err
 	}
+	set, err := bag.NewSet(ctx, examples, 1, 1, math.MaxInt32)
+	if err != nil {
+		return nil, err
+	}
+	weights := make([][]weight, s.Labels)
+	var progress sync.Mutex
+	var done int64
+	parallel.For(s.Threads, s.Labels, func(_, label int) {
+		if ctx.Err() != nil {
+			return
+		}
+		weights[label] = newProblem(examples, set, int32(label), s.Seed).solve(ctx)
+		progress.Lock()
+		defer progress.Unlock()
+		done++
+		if s.Progress != nil {
+			s.Progress(done, int64(s.Labels))
+		}
+	})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return assemble(slices.Concat(weights...), s.Labels), nil
 }
 
 type weight struct {

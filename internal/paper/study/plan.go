@@ -136,7 +136,7 @@ func (l learner) grid(examples int) []Tuning {
 func (l learner) trainer(t Tuning, vectors *hypenet.Vectors) classify.Trainer {
 	switch l {
 	case maxEnt:
-		return maxent.Trainer(maxent.Options{})
+		return maxent.Train
 	case hypeNet:
 		return hypenet.Trainer(hypenet.Options{Vectors: vectors, Rate: t.Rate, Epochs: t.Epochs})
 	case fastTextHierarchical:
