@@ -48,7 +48,7 @@ type mapCmd struct {
 	partFlags
 	linesFlag
 	// Unless told what reduce will keep, it must not drop anything.
-	extractorFlags `set:"least=0" set:"inferred=true"`
+	extractorFlags `set:"least=0" set:"inferred=true"` //nolint:staticcheck // kong takes the tag once for each variable.
 }
 
 func (*mapCmd) Help() string { return mapReduceExample }
