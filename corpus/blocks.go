@@ -27,7 +27,8 @@ func (b block) lines() iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		number := b.Line
 		for line := range bytes.Lines(b.Data) {
-			if line = input.TrimLine(line); len(line) > 0 && !yield(number, line) {
+			line = input.TrimLine(line)
+			if len(line) > 0 && !yield(number, line) {
 				return
 			}
 			number++
@@ -43,7 +44,8 @@ func (b block) elements(startMark string) iter.Seq2[int, []byte] {
 			number += countLines(rest[:start])
 			rest = rest[start:]
 			element := rest
-			if start = bytes.Index(rest[1:], []byte(startMark)); start >= 0 {
+			start = bytes.Index(rest[1:], []byte(startMark))
+			if start >= 0 {
 				start++
 				element = rest[:start]
 			}

@@ -200,7 +200,7 @@ func latest(revisions []xmlRevision) xmlRevision {
 
 // addWikitext adds a page's prose. Where its categories are not given, they are those that its source names.
 func (d *decoder) addWikitext(doc Document, site *wikitext.Site, source string, categories []string) error {
-	page := wikitext.Page{Site: site, Title: doc.Title, Source: source}
+	page := wikitext.Article{Site: site, Title: doc.Title, Source: source}
 	doc.Redirect = strings.Clone(wikitext.Redirect(source))
 	if doc.Redirect != "" {
 		d.add(doc, nil)

@@ -30,7 +30,8 @@ func withUnixLineEnds(markup string) string {
 func checkUTF8(data []byte) error {
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) {
+		number++
+		if !utf8.Valid(line) {
 			return fmt.Errorf("line %d: %w", number, input.ErrNotUTF8)
 		}
 	}

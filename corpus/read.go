@@ -64,7 +64,7 @@ func read(ctx context.Context, paths []string, opts Options, yield func(Document
 			return fmt.Errorf("%s: %w", f, err)
 		}
 	}
-	source := splitter{opts: opts}
+	source := fileOpener{opts: opts}
 	chosen := newSelection(opts.Categories, opts.Titles)
 	newWorker := func() func(task) (batch, error) {
 		return (&decoder{chosen: chosen, redirects: opts.Redirects}).run
@@ -137,8 +137,8 @@ func (n *namer) emit(doc *Document) bool {
 	return n.yield(*doc)
 }
 
-// A splitter opens the files one by one and cuts them into tasks.
-type splitter struct {
+// A fileOpener opens the files one by one and cuts them into tasks.
+type fileOpener struct {
 	opts      Options
 	readBytes atomic.Int64
 }
@@ -162,7 +162,7 @@ func (s *stream) refuse(reason error) error {
 	return s.send(func(d *decoder) { d.refuseFile(reason) })
 }
 
-func (p *splitter) tasks(files []*input.File) iter.Seq2[task, error] {
+func (p *fileOpener) tasks(files []*input.File) iter.Seq2[task, error] {
 	return func(yield func(task, error) bool) {
 		for _, f := range files {
 			if err := p.splitFile(&stream{file: f, yield: yield}); err != nil {
@@ -175,7 +175,7 @@ func (p *splitter) tasks(files []*input.File) iter.Seq2[task, error] {
 	}
 }
 
-func (p *splitter) splitFile(s *stream) error {
+func (p *fileOpener) splitFile(s *stream) error {
 	if s.file.InFolder && s.file.Size < 0 {
 		return s.refuse(input.ErrIrregular)
 	}

@@ -60,7 +60,8 @@ func (d *dictionary) add(id string, marks kbsource.Marks) uint32 {
 	d.slots[i] = hash<<32 | uint64(len(d.entries)+1)
 	d.entries = append(binary.LittleEndian.AppendUint32(d.entries, d.count), byte(marks))
 	d.entries = append(binary.AppendUvarint(d.entries, uint64(len(id))), id...)
-	if d.count++; 3*int(d.count) > 2*len(d.slots) {
+	d.count++
+	if 3*int(d.count) > 2*len(d.slots) {
 		d.grow()
 	}
 	return d.count - 1

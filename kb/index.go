@@ -68,7 +68,8 @@ func (x *indexer) addName(name string, kind NameKind) {
 func (x *indexer) addEntity(e Entity) error {
 	label, title := x.k.Label(e), x.k.Title(e)
 	x.keyed = x.keyed[:0]
-	if x.addName(label, Label); withoutQualifier(title) != label {
+	x.addName(label, Label)
+	if withoutQualifier(title) != label {
 		x.addName(withoutQualifier(title), Title)
 	}
 	for alias := range x.k.Aliases(e) {

@@ -53,23 +53,20 @@ func (s *survey) count(e Entity) {
 	for run := range ByProperty(s.k.In(e)) {
 		s.usages[run[0].Property].objects++
 	}
-	previous, values := DateStatement{Property: noProperty}, 0
-	for _, d := range s.k.Dates(e) {
-		if d.Deprecated {
-			continue
+	dates, values := s.k.Dates(e), 0
+	var previous Date
+	for i, d := range dates {
+		if !d.Deprecated {
+			if values == 0 || !previous.Covers(d.Date) { // 1967 and 1967-01-17 are one value
+				values++
+			}
+			s.usages[d.Property].dates++
+			previous = d.Date
 		}
-		if d.Property != previous.Property && values > 0 {
-			s.usages[previous.Property].addSubject(values)
+		if values > 0 && (i+1 == len(dates) || dates[i+1].Property != d.Property) {
+			s.usages[d.Property].addSubject(values)
 			values = 0
 		}
-		if values == 0 || !previous.Date.Covers(d.Date) { // 1967 and 1967-01-17 are one value
-			values++
-		}
-		s.usages[d.Property].dates++
-		previous = d
-	}
-	if values > 0 {
-		s.usages[previous.Property].addSubject(values)
 	}
 }
 

@@ -241,12 +241,8 @@ func (k *KB) Deprecated(subject Entity, p Property, object Entity) bool {
 	return holds(k.deprecated.row(k.file, int(subject)), Statement{p, object}) && !k.Has(subject, p, object)
 }
 
-func search(statements []Statement, s Statement) (int, bool) {
-	return slices.BinarySearchFunc(statements, s.order(), func(s Statement, order uint64) int { return cmp.Compare(s.order(), order) })
-}
-
 func holds(statements []Statement, s Statement) bool {
-	_, found := search(statements, s)
+	_, found := slices.BinarySearchFunc(statements, s.order(), func(s Statement, order uint64) int { return cmp.Compare(s.order(), order) })
 	return found
 }
 

@@ -69,7 +69,8 @@ func splitKey(name string, prefix func(key uint64)) uint64 {
 		isDigit := unicode.IsNumber(r)
 		isLetter := !isDigit && inKey(r)
 		if isLetter && (!wasLetter || isNegation(name[i:])) || isDigit && !wasDigit {
-			if key, start = ExtendKey(key, name[start:i]), i; key != 0 {
+			key, start = ExtendKey(key, name[start:i]), i
+			if key != 0 {
 				prefix(key)
 			}
 		}

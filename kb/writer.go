@@ -33,7 +33,8 @@ func (w *writer) reserve(s section, size int) *sectionWriter {
 }
 
 func (s *sectionWriter) keep(buffer []byte) {
-	if s.buffer = buffer; len(buffer) >= blockSize {
+	s.buffer = buffer
+	if len(buffer) >= blockSize {
 		s.flush()
 	}
 }

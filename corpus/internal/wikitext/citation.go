@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/factmill/factmill/corpus/internal/prose"
 	"github.com/factmill/factmill/internal/lang/date"
@@ -24,14 +23,6 @@ const doubtTemplates = "failed verification,failed verify,fv,not in citation,not
 	"dubious,disputed inline,disputed-inline,unreliable source?,unreliable source,unreliable source inline,rs?,rs,verify credibility," +
 	"better source needed,better source,bsn,self-published inline,self-published source,sps,user-generated source,deprecated inline," +
 	"circular reference,circular ref,original research inline,or,synthesis inline,dead link,deadlink,dl,broken link"
-
-var doubts = sync.OnceValue(func() map[string]bool {
-	names := map[string]bool{}
-	for name := range strings.SplitSeq(doubtTemplates, ",") {
-		names[name] = true
-	}
-	return names
-})
 
 // isCitation reports whether the inside of a template starts with the name of a full citation.
 func isCitation(inside string) bool {
@@ -77,7 +68,7 @@ func (t call) citeShort() {
 func (c *Converter) hasDoubt(contents span) bool {
 	for i := contents.start; i < contents.end; i++ {
 		end := c.endAt(i, contents.end)
-		if end > 0 && c.has(i, "{{") && doubts()[templateName(c.src[i+2:end-2])] {
+		if end > 0 && c.has(i, "{{") && strings.Contains(","+doubtTemplates+",", ","+templateName(c.src[i+2:end-2])+",") {
 			return true
 		}
 		i = max(i, end-1)

@@ -177,7 +177,7 @@ func (c *Converter) renderLink(inside span, limit int) int {
 	end := inside.end + len("]]")
 	target, label := c.cut(inside)
 	kind, name := c.page.Site.classify(c.text(target))
-	if kind >= fileLink {
+	if kind != articleLink && kind != otherLink {
 		c.out.Gap()
 		return end
 	}
@@ -186,7 +186,8 @@ func (c *Converter) renderLink(inside span, limit int) int {
 		trail++
 	}
 	c.out.OpenLink()
-	switch label = c.trim(label); {
+	label = c.trim(label)
+	switch {
 	case !label.empty():
 		c.render(label)
 	case strings.ContainsAny(name, "{<&'"):

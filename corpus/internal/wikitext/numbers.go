@@ -28,7 +28,8 @@ func formatDate(year, month, day string, dayFirst bool) string {
 		year, month, day = parts[0], parts[1], parts[2]
 	}
 	if number, err := strconv.Atoi(month); err == nil {
-		if month = ""; 1 <= number && number <= 12 {
+		month = ""
+		if 1 <= number && number <= 12 {
 			month = time.Month(number).String()
 		}
 	}

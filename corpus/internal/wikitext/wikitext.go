@@ -26,8 +26,8 @@ const MaxDepth = 100
 // ErrTooDeep is the refusal of a page that nests past MaxDepth.
 var ErrTooDeep = fmt.Errorf("templates or links are nested more than %d deep", MaxDepth)
 
-// A Page is the source of one page, which must be valid UTF-8.
-type Page struct {
+// An Article is the source of one page, which must be valid UTF-8.
+type Article struct {
 	Site          *Site
 	Title, Source string
 }
@@ -35,7 +35,7 @@ type Page struct {
 // A Converter holds one goroutine's working memory. The zero value is ready to use.
 type Converter struct {
 	scanner
-	page      Page
+	page      Article
 	templates map[string]func(call)
 
 	out      *prose.Builder
@@ -55,7 +55,7 @@ type Converter struct {
 }
 
 // Convert returns the prose of a page.
-func (c *Converter) Convert(page Page) (prose.Prose, error) {
+func (c *Converter) Convert(page Article) (prose.Prose, error) {
 	if err := c.start(page); err != nil {
 		return prose.Prose{}, err
 	}
@@ -71,7 +71,7 @@ func (c *Converter) Convert(page Page) (prose.Prose, error) {
 func (c *Converter) Disambiguation() bool { return c.disambiguation }
 
 // Categories returns the categories that a page names, not those that its templates add.
-func (c *Converter) Categories(page Page) ([]string, error) {
+func (c *Converter) Categories(page Article) ([]string, error) {
 	if err := c.start(page); err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (c *Converter) Categories(page Page) ([]string, error) {
 	return slices.Clip(names), nil
 }
 
-func (c *Converter) start(page Page) error {
+func (c *Converter) start(page Article) error {
 	if len(page.Source) > math.MaxInt32 {
 		return fmt.Errorf("a page of %d bytes is too long", len(page.Source))
 	}

@@ -73,7 +73,7 @@ var markup = [][2]string{
 
 func convert(t testing.TB, source string) prose.Prose {
 	t.Helper()
-	p, err := new(Converter).Convert(Page{Title: "Wick", Source: source})
+	p, err := new(Converter).Convert(Article{Title: "Wick", Source: source})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +113,7 @@ func TestCitations(t *testing.T) {
 }
 
 func TestCategoriesUseTheWikisOwnNames(t *testing.T) {
-	got, err := new(Converter).Categories(Page{
+	got, err := new(Converter).Categories(Article{
 		Site:   &Site{Namespaces: map[string]int{"kategorie": 14}},
 		Source: "[[Kategorie:alte_Häfen|W]] [[ category : Piers ]] [[:Category:Shown]] <!-- [[Category:Hidden]] -->",
 	})
@@ -133,8 +133,8 @@ func TestRedirect(t *testing.T) {
 func TestNestingLimit(t *testing.T) {
 	var c Converter
 	for _, marks := range [][2]string{{"{{small|", "}}"}, {"[[a|", "]]"}, {"{{sup|", "}}"}} {
-		nested := func(depth int) Page {
-			return Page{Source: strings.Repeat(marks[0], depth) + "x" + strings.Repeat(marks[1], depth)}
+		nested := func(depth int) Article {
+			return Article{Source: strings.Repeat(marks[0], depth) + "x" + strings.Repeat(marks[1], depth)}
 		}
 		for _, depth := range []int{MaxDepth + 1, 100 * MaxDepth} {
 			if _, err := c.Convert(nested(depth)); !errors.Is(err, ErrTooDeep) {
@@ -175,7 +175,7 @@ func FuzzConvert(f *testing.F) {
 	}
 	var used Converter
 	f.Fuzz(func(t *testing.T, source string) {
-		page := Page{Source: strings.ToValidUTF8(source, "é")}
+		page := Article{Source: strings.ToValidUTF8(source, "é")}
 		p, err := used.Convert(page)
 		if _, scanErr := used.Categories(page); err != nil || scanErr != nil {
 			return

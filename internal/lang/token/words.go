@@ -69,7 +69,8 @@ func lookup(word string) kinds {
 	}
 	var folded [longestListed]byte
 	for i := range len(word) {
-		if folded[i] = word[i]; word[i]-'A' < 26 {
+		folded[i] = word[i]
+		if word[i]-'A' < 26 {
 			folded[i] |= 0x20
 		}
 	}

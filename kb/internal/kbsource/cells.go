@@ -47,7 +47,8 @@ func (d dialect) splitQuoted(cells []string, text string) (_ []string, rest stri
 		isQuoted := strings.HasPrefix(opened, `"`) && (d.quoting || d.isWrapped(text))
 		if isQuoted {
 			var closed bool
-			if quoted, text, closed = cutQuoted(opened); !closed {
+			quoted, text, closed = cutQuoted(opened)
+			if !closed {
 				return cells, "", errOpenQuote
 			}
 		}
@@ -79,7 +80,8 @@ func cutQuoted(text string) (cell, rest string, closed bool) {
 		if next < 0 {
 			return "", "", false
 		}
-		if at += next + 1; at == len(text) || text[at] != '"' {
+		at += next + 1
+		if at == len(text) || text[at] != '"' {
 			return strings.ReplaceAll(text[1:at-1], `""`, `"`), text[at:], true
 		}
 	}

@@ -1,6 +1,7 @@
 package kbsource
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/factmill/factmill/internal/lang/date"
@@ -17,9 +18,7 @@ func (a *ambiguousDates) prove(order date.Order) { a.proved[order] = true }
 
 func (a *ambiguousDates) hold(r Record, fault error) {
 	r.Subject, r.Property, r.Object = strings.Clone(r.Subject), strings.Clone(r.Property), strings.Clone(r.Object)
-	if a.held = append(a.held, r); a.first == nil {
-		a.first = fault
-	}
+	a.held, a.first = append(a.held, r), cmp.Or(a.first, fault)
 }
 
 // maxHeldDates bounds the wait for a date that settles the order: real dates do so within a few rows.
@@ -33,9 +32,7 @@ type dateOrder struct {
 }
 
 func (o *dateOrder) use(c *chunk) error {
-	if o.held = append(o.held, c.dates.held...); o.first == nil {
-		o.first = c.dates.first
-	}
+	o.held, o.first = append(o.held, c.dates.held...), cmp.Or(o.first, c.dates.first)
 	for order, proved := range c.dates.proved {
 		o.proved[order] = o.proved[order] || proved
 	}

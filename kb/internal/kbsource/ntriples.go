@@ -26,7 +26,8 @@ type triple struct{ subject, predicate, object term }
 // startsWithTriple reports whether the first line that is not a comment looks like RDF.
 func startsWithTriple(start []byte) bool {
 	for line := range bytes.FieldsFuncSeq(start, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && line[0] != '#' {
 			for _, prefix := range []string{"<", "_:", "@prefix", "@base", "PREFIX ", "BASE "} {
 				if bytes.HasPrefix(line, []byte(prefix)) {
 					return true
@@ -54,7 +55,8 @@ func (r *tripleReader) decode(c *chunk) error {
 		}
 		// A carriage return alone ends a line too.
 		for text := range strings.SplitSeq(text, "\r") {
-			if text = strings.TrimSpace(text); text == "" || text[0] == '#' {
+			text = strings.TrimSpace(text)
+			if text == "" || text[0] == '#' {
 				continue
 			}
 			var t triple
@@ -171,7 +173,8 @@ func unescape(text string) (string, error) {
 	out.Grow(len(text))
 	for {
 		plain, rest, found := strings.Cut(text, `\`)
-		if out.WriteString(plain); !found {
+		out.WriteString(plain)
+		if !found {
 			return out.String(), nil
 		}
 		r, rest, err := cutEscape(rest)

@@ -208,7 +208,8 @@ func (l *layout) addNames(c *chunk, cells []string) error {
 }
 
 func (c *chunk) addName(id string, marks Marks, kind Kind, name string) {
-	if name = clean(name); name != "" {
+	name = clean(name)
+	if name != "" {
 		c.add(Record{Kind: kind, Subject: id, Marks: marks, Object: name})
 	}
 }

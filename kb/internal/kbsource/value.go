@@ -25,7 +25,8 @@ func (l *layout) cell(cells []string, r role) string {
 			cell = t.text
 		}
 	}
-	switch cell = cleanCell(cell); cell {
+	cell = cleanCell(cell)
+	switch cell {
 	case `\N`, "<NA>", "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!": // no value, in databases, pandas and Excel
 		return ""
 	}
@@ -97,7 +98,8 @@ func splitAliases(cell string) iter.Seq[string] {
 // parseList reads ['a', "b"], whose escapes are those of N-Triples.
 func parseList(text string) (names []string, ok bool) {
 	for text = text[1:]; ; {
-		if text = strings.TrimLeft(text, ", "); text == "" || text[0] != '"' && text[0] != '\'' {
+		text = strings.TrimLeft(text, ", ")
+		if text == "" || text[0] != '"' && text[0] != '\'' {
 			return names, text == "]"
 		}
 		name, rest, err := cutString(text)
