@@ -118,3 +118,26 @@ func TestPublishedFiles(t *testing.T) {
 	equal(t, k.Label(k.entity("Q26")), "Northern Ireland")
 	equal(t, k.ID(found(k.ByTitle("!!!"))), "http://dbpedia.org/resource/%21%21%21")
 }
+
+func TestStatementsSplitByProperty(t *testing.T) {
+	testenv.Check(t, func(t *rapid.T) {
+		var all []Statement
+		var want [][]Statement
+		for p, n := range rapid.SliceOf(rapid.IntRange(0, 20)).Draw(t, "lengths") {
+			for e := range n {
+				all = append(all, Statement{Property: Property(p), Entity: Entity(e)})
+			}
+			if n > 0 {
+				want = append(want, all[len(all)-n:])
+			}
+		}
+		if got := slices.Collect(ByProperty(all)); !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+		for _, run := range want {
+			if got := WithProperty(all, run[0].Property); !slices.Equal(got, run) {
+				t.Fatalf("got the slot %v, want %v", got, run)
+			}
+		}
+	})
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/internal/ml/classify"
-	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/pipeline/pair"
@@ -102,7 +101,7 @@ func (l *labeller) label(page *sample.Page, parse *nlp.Doc, b *batch) {
 
 func (l *labeller) setSubject(e kb.Entity) {
 	l.subject, l.known = e, l.known[:0]
-	for run := range fold.Runs(l.KB.Out(e)) {
+	for run := range kb.ByProperty(l.KB.Out(e)) {
 		if slices.ContainsFunc(run, func(st kb.Statement) bool { return !l.view.Hides(e, st.Property, st.Entity) }) {
 			l.known = append(l.known, int32(run[0].Property))
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/lang/pagetitle"
-	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -87,7 +86,7 @@ func (g *gazetteer) addNeighbours() {
 // expand adds the neighbours of an entity, and returns those that are new.
 func (g *gazetteer) expand(e kb.Entity, hop uint8) (added []kb.Entity) {
 	for _, statements := range [2][]kb.Statement{g.k.Out(e), g.k.In(e)} {
-		for run := range fold.Runs(statements) {
+		for run := range kb.ByProperty(statements) {
 			for i := 0; i < len(run) && len(run) <= hubs[hop-1]; i++ {
 				if other := run[i].Entity; g.hops[other] == 0 {
 					g.hops[other], added = hop+1, append(added, other)

@@ -57,7 +57,7 @@ func (v *View) Hides(s kb.Entity, p kb.Property, o kb.Entity) bool {
 		return true
 	}
 	if v.Holds(o) {
-		for run := range Runs(v.KB.Out(o)) {
+		for run := range kb.ByProperty(v.KB.Out(o)) {
 			if v.HidesSlot(o, run[0].Property) && contains(run, s) {
 				return true
 			}
@@ -80,7 +80,7 @@ func (v *View) AppendRelations(properties []kb.Property, s, o kb.Entity) []kb.Pr
 		}
 		return properties
 	}
-	for run := range Runs(statements) {
+	for run := range kb.ByProperty(statements) {
 		if contains(run, other) && !v.Hides(s, run[0].Property, o) {
 			properties = append(properties, run[0].Property)
 		}
@@ -117,25 +117,6 @@ func (v *View) Degrees(e kb.Entity) (out, in int) {
 		}
 	}
 	return out, in
-}
-
-// Runs yields sorted statements a property at a time, without reading through the long runs of a hub.
-func Runs(statements []kb.Statement) func(yield func([]kb.Statement) bool) {
-	return func(yield func([]kb.Statement) bool) {
-		for rest := statements; len(rest) > 0; {
-			n := 1
-			for n < min(len(rest), 8) && rest[n].Property == rest[0].Property {
-				n++
-			}
-			if n == 8 {
-				n = len(kb.WithProperty(rest, rest[0].Property))
-			}
-			if !yield(rest[:n]) {
-				return
-			}
-			rest = rest[n:]
-		}
-	}
 }
 
 func contains(run []kb.Statement, e kb.Entity) bool {

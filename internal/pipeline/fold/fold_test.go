@@ -113,26 +113,3 @@ func TestAHubIsNeverBlanked(t *testing.T) {
 		}
 	}
 }
-
-func TestRunsSplitStatementsByProperty(t *testing.T) {
-	testenv.Check(t, func(t *rapid.T) {
-		var all []kb.Statement
-		var want [][]kb.Statement
-		for p, n := range rapid.SliceOf(rapid.IntRange(0, 20)).Draw(t, "lengths") {
-			for e := range n {
-				all = append(all, kb.Statement{Property: kb.Property(p), Entity: kb.Entity(e)})
-			}
-			if n > 0 {
-				want = append(want, all[len(all)-n:])
-			}
-		}
-		if got := slices.Collect(Runs(all)); !slices.EqualFunc(got, want, slices.Equal) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
-		for _, run := range want {
-			if got := kb.WithProperty(all, run[0].Property); !slices.Equal(got, run) {
-				t.Fatalf("got the slot %v, want %v", got, run)
-			}
-		}
-	})
-}

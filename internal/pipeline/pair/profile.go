@@ -62,7 +62,7 @@ func (w *Writer) describeEntity(e, apart kb.Entity) {
 	view := w.profiles.view
 	class, classed := view.KB.InstanceOf()
 	has, used := 0, 0
-	for run := range fold.Runs(view.KB.Out(e)) {
+	for run := range kb.ByProperty(view.KB.Out(e)) {
 		p, n := run[0].Property, 0
 		for _, st := range run[:min(len(run), maxProfileParts/2)] {
 			if st.Entity != apart && !view.Hides(e, p, st.Entity) {
@@ -80,7 +80,7 @@ func (w *Writer) describeEntity(e, apart kb.Entity) {
 		}
 	}
 	in, parts := view.KB.In(e), 0
-	for run := range fold.Runs(in) {
+	for run := range kb.ByProperty(in) {
 		n := len(run)
 		if n <= exactCounts {
 			for _, st := range run {
