@@ -60,7 +60,10 @@ func (d *decoder) decodeRecord(record []byte) error {
 		return err
 	}
 	if object.Get("article_body") != nil && object.Get("text") == nil {
-		return d.decodeEnterprisePage(object)
+		if err := d.decodeEnterprisePage(object); err != nil {
+			d.skipped = append(d.skipped, fmt.Errorf("%s: page %q: %w", d.file, scalar(object.Get("name")), err))
+		}
+		return nil
 	}
 	doc, err := decodeDocument(object)
 	if err != nil {

@@ -135,6 +135,10 @@ func TestEnterpriseDump(t *testing.T) {
 	expect(t, "a.ndjson", lines, Options{Redirects: true, Categories: []string{"Ports"}}, Document{ID: "Wyck", Title: "Wyck", Redirect: "Wick"},
 		Document{ID: "Wick", Title: "Wick", Entity: "Q5", URL: "https://en.wikipedia.org/w/index.php?title=Wick&oldid=71", Text: "On the river.", Links: []Link{{Start: 7, End: 12, Target: "Oull"}}},
 		Document{ID: "Esk", Title: "Esk", Text: "Esk is small."})
+	inFolder(t, "a.ndjson", `{"name":"Deep","article_body":{"html":"`+strings.Repeat("<div>", 1000)+`"}}`+"\n"+lines)
+	if docs, skipped, err := readAll(Options{}, "a.ndjson"); err != nil || len(docs) != 3 || !strings.HasPrefix(skipped, `a.ndjson: page "Deep": `) {
+		t.Errorf("got %q, skipped %q, error %v", ids(docs), skipped, err)
+	}
 }
 
 func TestPagesWithoutTheirTextAreNamed(t *testing.T) {
