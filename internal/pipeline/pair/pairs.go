@@ -13,6 +13,7 @@ const (
 	maxSteps     = 5  // Words on the path between two names.
 	maxTermSteps = 2  // Between a name that is not the topic, and a term.
 	maxApart     = 24 // Mentions between two that are paired. It keeps a long list from costing its square.
+	maxListApart = 4  // The same for items of one list, of which only neighbours are related, as in an address.
 	// MaxSentenceWords is past any real sentence, and past where the parser cuts one. Each fact quotes its sentence, so a longer one would cost its square.
 	MaxSentenceWords = 600
 	// MaxSupports is the most that a pair keeps.
@@ -43,8 +44,8 @@ type Support struct {
 	Order           Order
 	Steps           uint8
 
-	pair     uint64
 	sentence int32
+	pair     uint64
 }
 
 // Pair is two referents, with their most promising supports.
@@ -118,7 +119,7 @@ func (w *Writer) onlyPartOfName(m *mention.Mention) bool {
 func (w *Writer) note(sentence, subject, object int32, order Order, steps int) {
 	mentions := w.page.Mentions
 	pair := uint64(mentions[subject].Referent)<<32 | uint64(mentions[object].Referent)
-	w.found = append(w.found, Support{subject, object, order, uint8(min(steps, 99)), pair, sentence})
+	w.found = append(w.found, Support{subject, object, order, uint8(min(steps, 99)), sentence, pair})
 }
 
 func (w *Writer) pairWithin(sentence int32, keep func(int32) bool) {
@@ -154,6 +155,8 @@ func (w *Writer) pairWithin(sentence int32, keep func(int32) bool) {
 				continue
 			case b.Form == mention.Term:
 				limit = maxTermSteps
+			case max(i-j, j-i) > maxListApart && w.onlyListBetween(a, b):
+				continue
 			case w.Portable:
 				limit = maxSteps + 3 // People label pairs that lie further apart.
 			}
@@ -170,6 +173,17 @@ func (w *Writer) pairWithin(sentence int32, keep func(int32) bool) {
 func (w *Writer) listed(a, b *mention.Mention) bool {
 	for _, s := range w.path.Steps {
 		if s.Direction != mention.Top && s.Dep != nlp.Conj && s.Dep != nlp.List && (s.Dep != nlp.Appos || !w.page.InList(a) || !w.page.InList(b)) {
+			return false
+		}
+	}
+	return true
+}
+
+// onlyListBetween reports whether nothing but mentions, punctuation and conjunctions lies between two mentions.
+// It goes by the words, as the parse of a long list is seldom right.
+func (w *Writer) onlyListBetween(a, b *mention.Mention) bool {
+	for i := min(a.End, b.End); i < max(a.Start, b.Start); i++ {
+		if t := &w.page.Words[i]; t.Mention == mention.None && t.Tag != nlp.PUNCT && t.Tag != nlp.CCONJ {
 			return false
 		}
 	}
