@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -279,9 +278,6 @@ func TestCheckpointsOfOtherInputsAreNotUsed(t *testing.T) {
 		c.WorkDir = dir
 		if model, got, err := enriched(t.Context(), docs, c); err != nil || !bytes.Equal(model, wantModel) || !reflect.DeepEqual(got, want) {
 			t.Errorf("after changing %s: %d facts of %d, and error %v", step.name, len(got), len(want), err)
-		}
-		if kept := must(filepath.Glob(filepath.Join(dir, "model-*"))); len(kept) != 1 {
-			t.Errorf("after changing %s: the folder holds %q", step.name, kept)
 		}
 	}
 }

@@ -4,6 +4,7 @@ package lang
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -127,6 +128,21 @@ const (
 	// Joint is a prefix that leaves the meaning of a word's stem as it is: "co-founded".
 	Joint = "co-"
 )
+
+// legalForms has the spellings of each, side by side.
+var legalForms = []string{"ltd", "limited", "inc", "incorporated", "corp", "corporation", "co", "company", "plc", "public limited company"}
+
+// LegalForms returns what a KB may write for the last word of a firm's name: its other spellings, or if it is no legal form, any.
+func LegalForms(word string) []string {
+	word = strings.ToLower(strings.TrimSuffix(word, "."))
+	if i := slices.Index(legalForms, word); i >= 0 {
+		return legalForms[i/2*2:][:2]
+	}
+	if RoleOf(classify.Hash(word))&LegalForm != 0 {
+		return nil
+	}
+	return legalForms
+}
 
 // HeadPhrase cuts a label after its head: "city of Ohio" gives "city" and "Ohio".
 func HeadPhrase(label string) (phrase, rest string) {

@@ -59,13 +59,21 @@ func (r *Reader) qualifiedKey(ref int32) uint64 {
 	return key
 }
 
-// lookUpOtherSpellings tries the name without "The" or "Inc.", without middle names, and in the singular.
+// lookUpOtherSpellings tries the name without "The", with another spelling of "Inc." or none, without middle names, and in the singular.
 func (r *Reader) lookUpOtherSpellings(link *referentLink, ref int32) bool {
 	p := &r.page
 	referent := &p.Referents[ref]
 	m := &p.Mentions[referent.Fullest]
-	if core := p.SharedKey(ref); core != referent.Key && r.lookUp(link, core) {
+	core := p.SharedKey(ref)
+	if core != referent.Key && r.lookUp(link, core) {
 		return true
+	}
+	if core != 0 && (core != referent.Key || referent.Type == mention.Organisation && m.End-m.Start > 1) {
+		for _, form := range lang.LegalForms(p.Spelling(m.End - 1)) {
+			if r.lookUp(link, kb.ExtendKey(core, form)) {
+				return true
+			}
+		}
 	}
 	if referent.Type == mention.Person {
 		return m.End-m.Start > 2 && r.lookUp(link, kb.ExtendKey(p.Words[m.Start].Key, p.Spelling(m.End-1)))

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/lang/pagetitle"
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/pipeline/mention"
@@ -22,8 +23,22 @@ type entity struct {
 	proper    bool // The first and last words of its label have capitals. "The union" is not the United States.
 	qualified bool // Its title tells it from namesakes, as "Alien (film)" and "Springfield, Ohio" do.
 	qualifier uint64
+	years     years
 	// fit is the log of how often entities of its classes are named as each type, or 0 if that is not known.
 	fit [len(kindCounts{})]float32
+}
+
+// years are the first and the last that the KB gives an entity.
+type years struct {
+	first, last int32
+	known       bool
+}
+
+func (y *years) add(year int32) {
+	if !y.known {
+		*y = years{year, year, true}
+	}
+	y.first, y.last = min(y.first, year), max(y.last, year)
 }
 
 func (r *Reader) entitySlot(e kb.Entity) *entity {
@@ -55,6 +70,15 @@ func (r *Reader) described(e kb.Entity) *entity {
 	x.described, x.common, x.proper = true, unicode.IsLower(first), unicode.IsUpper(first) && unicode.IsUpper(last)
 	qualifier := pagetitle.Qualifier(title)
 	x.qualified, x.qualifier = qualifier != "", kb.NameKey(qualifier[strings.LastIndexByte(qualifier, ' ')+1:])
+	opening, _, _ := strings.Cut(qualifier, " ")
+	if d, ok := date.ISO(opening); ok {
+		x.years.add(d.Year)
+	}
+	for _, st := range r.View.KB.Dates(e) {
+		if !st.Deprecated && !r.View.HidesSlot(e, st.Property) {
+			x.years.add(st.Date.Year)
+		}
+	}
 	var fitting [len(x.fit)]uint32
 	all := uint32(0)
 	for _, class := range r.classes(e) {

@@ -1,7 +1,7 @@
 // Package link ties the referents of a page to the entities of a KB.
 //
 // Each referent gets a few candidates, by the KB's names and by names learned from the
-// corpus, and each candidate a probability. The probabilities need not add up to one:
+// corpus, and each candidate a probability. They add up to at most one:
 // the rest is NIL, an entity that the KB lacks. The linker is taught by the paper's gazetteer, since a
 // name that spells a neighbour of the page's entity almost surely means that neighbour.
 package link

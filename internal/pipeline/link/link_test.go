@@ -115,3 +115,25 @@ func TestAHiddenStatementMakesNoNeighbour(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesakesShareOneProbability(t *testing.T) {
+	k := kbtest.Open(t, "subject,property,object\nold,born,1802\nyoung,born,1961\nbrenner,based in,Basel\nmoor,based in,Leeds\n",
+		"id,label\nold,John Smith\nyoung,John Smith\nbrenner,Brenner Optics Ltd\nmoor,Moor Paints Inc.\n")
+	linker := New(&fold.View{KB: k}, &Lexicon{}, pipeline.Profile{})
+	for _, c := range []struct{ text, mention, want string }{
+		{"The mill was sold to John Smith in 1840.", "John Smith", "old"},
+		{"The mill was sold to John Smith in 1995.", "John Smith", "young"},
+		{"The mill was sold to Brenner Optics Limited.", "Brenner Optics Limited", "brenner"},
+		{"The mill was sold to Moor Paints Limited.", "Moor Paints Limited", ""},
+	} {
+		doc := corpus.Document{Text: c.text}
+		if got := linked(t, linker, doc, c.mention); got != c.want {
+			t.Errorf("%s: linked to %q, want %q", c.text, got, c.want)
+		}
+	}
+	const text = "The mill was sold to John Smith."
+	p := linker.NewReader().Read(&corpus.Document{Text: text}, nlp.English().NewParser().Parse(text))
+	if both := p.Candidates(p.Mentions[0].Referent); len(both) != 2 || both[0].Probability+both[1].Probability > 1 {
+		t.Errorf("the candidates are %+v", both)
+	}
+}

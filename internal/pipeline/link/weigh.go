@@ -18,21 +18,34 @@ const (
 	Features = 16
 )
 
-// weigh sets the probability of each candidate of a referent.
+// weigh sets the probability of each candidate of a referent. They add up to at most one: neighbours of the
+// page's entity take their part first, by how often the name means each, and the others share what is left.
 func (r *Reader) weigh(ref int32) {
 	candidates, named := r.page.Candidates(ref), r.page.Form(ref) == mention.Name
+	var neighbours, others float32
 	for i := range candidates {
 		switch c := &candidates[i]; {
 		case c.Source == Given:
-		case c.Neighbour && c.Source.Indirect() && i > 0 && confirmedShare(candidates, i) < 0.1:
-			c.Probability = 0.4 // On a footballer's page, "Brazil" may be the team but is mostly still the country.
+			return
 		case c.Neighbour:
-			c.Probability = neighbourProbability
+			share := confirmedShare(candidates, i)
+			c.Probability = share * share
+			neighbours += c.Probability
+			continue
 		case named:
 			r.row = r.describe(r.row[:0], ref, candidates, i)
 			c.Probability = boost.Sigmoid(r.index.trees.Score(r.row))
 		default:
 			c.Probability = 0.9 * confirmedShare(candidates, i)
+		}
+		others += candidates[i].Probability
+	}
+	left := 1 - neighbourProbability*boost.Flag(neighbours > 0)
+	for i := range candidates {
+		if c := &candidates[i]; c.Neighbour {
+			c.Probability *= neighbourProbability / neighbours
+		} else {
+			c.Probability *= left / max(others/neighbourProbability, 1)
 		}
 	}
 }
@@ -57,7 +70,7 @@ func (r *Reader) describe(row []float32, ref int32, candidates []Candidate, i in
 		}
 	}
 	share, fit, qualifier := confirmedShare(candidates, i), r.described(c.Entity).fits(p.Referents[ref].Type), r.qualifier(ref, c.Entity)
-	guess := boost.Logit(0.85*share) + 0.5*boost.Flag(m.End-m.Start > 1) + 1.5*boost.Flag(c.Coherence > 0) + min(0, fit+1) + 2*qualifier
+	guess := boost.Logit(0.85*share) + 0.5*boost.Flag(m.End-m.Start > 1) + 1.5*boost.Flag(c.Coherence > 0) + min(0, fit+1) + 2*qualifier + r.timeFit(m, c.Entity)
 	if i == 0 && len(candidates) > 1 {
 		guess += 0.5
 	}
@@ -91,6 +104,27 @@ func (r *Reader) qualifier(ref int32, e kb.Entity) float32 {
 	return 0
 }
 
+const (
+	sameYearOdds, anachronismOdds = 1.5, -2 // As log-odds.
+	lifetime                      = 110
+)
+
+// timeFit compares the years of a mention's sentence with those that the KB, or a title such as "Alien (1979 film)", gives
+// an entity. It is seldom named with years that all precede its own, or a person with years a lifetime later.
+func (r *Reader) timeFit(m *mention.Mention, e kb.Entity) float32 {
+	p, years := &r.page, r.described(e).years
+	dated, early, late := false, true, p.Referents[m.Referent].Type == mention.Person
+	for _, other := range p.Sentences[p.Words[m.Head].Sentence].Mentions {
+		if d := &p.Referents[p.Mentions[other].Referent]; d.Type == mention.Date && years.known {
+			if d.Date.Year == years.first || d.Date.Year == years.last {
+				return sameYearOdds
+			}
+			dated, early, late = true, early && d.Date.Year < years.first-1, late && d.Date.Year > years.first+lifetime
+		}
+	}
+	return anachronismOdds * boost.Flag(dated && (early || late))
+}
+
 // placedElsewhere reports whether the KB places e somewhere, and yet not within two statements of the container.
 func (r *Reader) placedElsewhere(e kb.Entity, container int32, qualified bool) bool {
 	out, candidates := r.View.KB.Out(e), r.page.Candidates(container)
@@ -120,6 +154,7 @@ func (r *Reader) weighTopic() {
 		c := &candidates[i]
 		out, _ := r.View.Degrees(c.Entity)
 		logit := 2 + 2*float32(min(c.Coherence, 3)) + min(0, r.described(c.Entity).fits(p.Referents[p.Topic].Type)+2) + 2*r.qualifier(p.Topic, c.Entity)
+		logit += r.timeFit(&p.Mentions[p.Referents[p.Topic].Fullest], c.Entity)
 		if c.Coherence == 0 && len(p.candidates) > len(candidates)+4 {
 			logit -= 0.8 * boost.LogCount(out)
 		}

@@ -6,8 +6,6 @@
 package merge
 
 import (
-	"cmp"
-	"sort"
 	"strconv"
 
 	"github.com/factmill/factmill/fact"
@@ -100,14 +98,10 @@ func (m *Mapper) side(r int32, c *link.Candidate) side {
 func (m *Mapper) evidence(s *pair.Support) fact.Evidence {
 	p := m.page
 	subject, object := &p.Mentions[s.Subject], &p.Mentions[s.Object]
-	sentence := p.Words[object.Head].Sentence
-	bytes := p.Sentences[sentence].Bytes
-	e := fact.Evidence{Document: p.Doc.ID, URL: p.Doc.URL, Sentence: p.Text[bytes.Start:bytes.End], SentenceSpan: m.span(bytes),
-		SubjectSpan: m.span(p.Bytes(subject)), ObjectSpan: m.span(p.Bytes(object))}
-	citations := p.Doc.Citations
-	if i := sort.Search(len(citations), func(i int) bool { return citations[i].At > int(bytes.Start) }); i < len(citations) && citations[i].At <= int(bytes.End) {
-		e.Source = cmp.Or(citations[i].URL, citations[i].Title)
-	}
+	sentence := p.Sentences[p.Words[object.Head].Sentence].Bytes
+	e := p.Doc.Provenance(sentence, p.Bytes(object).End)
+	e.Sentence, e.SentenceSpan = sentence.In(p.Text), m.span(sentence)
+	e.SubjectSpan, e.ObjectSpan = m.span(p.Bytes(subject)), m.span(p.Bytes(object))
 	return e
 }
 

@@ -107,9 +107,10 @@ func (r *record) code(c *codec) {
 		c.failed = c.failed || s.kind >= mention.Types
 	}
 	e := &r.evidence
-	for _, s := range [...]*string{&e.Sentence, &e.Document, &e.URL, &e.Source, &e.Path} {
+	for _, s := range [...]*string{&e.Sentence, &e.Document, &e.URL, &e.Source, &e.Path, &e.Retrieved, &e.SourceRetrieved} {
 		c.string(s)
 	}
+	c.flag(&e.Disambiguation)
 	for _, span := range [...]*fact.Span{&e.SentenceSpan, &e.SubjectSpan, &e.ObjectSpan} {
 		number(c, &span[0])
 		number(c, &span[1])
