@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// HoldTime is how long facts stay with a reviewer who has gone quiet.
-const HoldTime = 15 * time.Minute
+// holdTime is how long facts stay with a reviewer who has gone quiet.
+const holdTime = 15 * time.Minute
 
 // hand is the facts that were dealt to one reviewer.
 type hand struct {
@@ -41,15 +41,22 @@ func (q *Queue) Deal(reviewer string, filter Filter, order Order, after string, 
 	}
 	slices.Sort(own)
 	own = slices.DeleteFunc(slices.Compact(own), func(i int32) bool { return q.entries[i].state != pendingCode })
-	q.hands[reviewer] = hand{own, time.Now().Add(HoldTime)}
+	q.hands[reviewer] = hand{own, time.Now().Add(holdTime)}
 	return listing, err
 }
 
-// Hold keeps a reviewer's facts from the others for this much longer. Zero gives them up.
-func (q *Queue) Hold(reviewer string, more time.Duration) {
+// Hold starts a reviewer's time anew.
+func (q *Queue) Hold(reviewer string) {
 	q.dealing.Lock()
 	defer q.dealing.Unlock()
 	if h, ok := q.hands[reviewer]; ok {
-		q.hands[reviewer] = hand{h.indexes, time.Now().Add(more)}
+		q.hands[reviewer] = hand{h.indexes, time.Now().Add(holdTime)}
 	}
+}
+
+// Release gives up the facts that a reviewer holds.
+func (q *Queue) Release(reviewer string) {
+	q.dealing.Lock()
+	defer q.dealing.Unlock()
+	delete(q.hands, reviewer)
 }

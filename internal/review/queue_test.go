@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -238,8 +240,18 @@ func TestReviewersAreDealtDifferentFacts(t *testing.T) {
 	expect(deal("ann", first.Next), all[8:], 4)
 	expect(deal("cy", ""), nil, 10)
 	expect(deal("ann", ""), all[:4], 4)
-	q.Hold("bob", 0)
+	q.Release("bob")
+	q.Hold("bob")
 	expect(deal("cy", ""), all[4:8], 4)
+	synctest.Test(t, func(*testing.T) {
+		q.Hold("ann")
+		q.Hold("cy")
+		time.Sleep(holdTime / 2)
+		q.Hold("ann")
+		time.Sleep(holdTime / 2)
+		first = deal("bob", "")
+	})
+	expect(first, all[4:8], 4)
 }
 
 func TestUnlinkedSidesWithoutKeysDiffer(t *testing.T) {

@@ -124,7 +124,7 @@ func (s *Server) addReviews(a api) {
 		}))
 	handle(a, operation(http.MethodDelete, "/v1/reviewers/{reviewer}", "release", "Give up the facts that a reviewer holds"),
 		func(_ context.Context, in *releaseRequest) (struct{}, error) {
-			queue.Hold(in.Reviewer, 0)
+			queue.Release(in.Reviewer)
 			return struct{}{}, nil
 		})
 	handle(a, operation(http.MethodDelete, "/v1/reviews/{action}", "undo", "Undo an action"),
@@ -195,6 +195,6 @@ func (s *Server) decide(_ context.Context, in *reviewRequest) (review.Action, er
 		}
 		decided[i] = review.Verdict{ID: id, State: v.Review, Was: v.Was}
 	}
-	s.config.Queue.Hold(in.Reviewer.Name, review.HoldTime)
+	s.config.Queue.Hold(in.Reviewer.Name)
 	return s.config.Queue.Decide(in.Key, decided...)
 }
