@@ -20,7 +20,7 @@ type entityRequest struct {
 }
 
 type searchRequest struct {
-	Name  string `query:"name" required:"true" doc:"A whole label, alias or page title. Case, accents and punctuation are ignored."`
+	Name  string `query:"name" required:"true" example:"London" doc:"A whole label, alias or page title. Case, accents and punctuation are ignored."`
 	Limit int    `query:"limit" default:"10" minimum:"1" maximum:"100"`
 }
 

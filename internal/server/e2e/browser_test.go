@@ -72,9 +72,13 @@ func (b *tab) paste(selector, text string) {
 	must(chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text}))
 }
 
+func evaluate[T any](b *tab, format string, args ...any) T {
+	return must(chromedp.Run(b.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...))))
+}
+
 // read returns the text of every element that a selector finds, split by "|".
 func (b *tab) read(selector string) string {
-	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string](fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.textContent).join("|")`, selector))))
+	return evaluate[string](b, `[...document.querySelectorAll(%q)].map(e => e.textContent).join("|")`, selector)
 }
 
 func (b *tab) await(what string, get func() string, want string) string {
@@ -134,7 +138,7 @@ func TestPasteExtractReviewRestartExport(t *testing.T) {
 	b.see("#toast", "Rejected: Charles Darwin")
 	b.do(chromedp.SetValue(chromedp.CSS("#filters [name=text]"), "ada"))
 	b.see(".card.current mark", "Ada Lovelace|London")
-	b.click(".card.current button.accepted")
+	b.press("a")
 	b.see("#toast", "Accepted: Ada Lovelace")
 
 	s.kill()
@@ -177,7 +181,7 @@ func TestTokenConflictsBulkAndMarkup(t *testing.T) {
 
 	b.see(".rival", "The KB hasShrewsbury")
 	b.see(".card blockquote", markup)
-	if made := must(chromedp.Run(b.ctx, chromedp.Evaluate[int](`document.querySelectorAll('main img, a[href^=javascript]').length`))); made != 0 {
+	if made := evaluate[int](b, `document.querySelectorAll('main img, a[href^=javascript]').length`); made != 0 {
 		t.Errorf("a fact's text made %d elements", made)
 	}
 	b.choose("order", "uncertain")
@@ -189,10 +193,5 @@ func TestTokenConflictsBulkAndMarkup(t *testing.T) {
 	b.click("#confirm-bulk")
 	b.see("#queue-total", "2 facts to review")
 	b.click("#undo")
-	b.see("#queue-total", "4 facts to review")
-
-	s.kill()
-	b.press("a")
-	b.see("#toast", "Not saved")
 	b.see("#queue-total", "4 facts to review")
 }

@@ -1,25 +1,33 @@
 // Calling the server, and asking for its token when it wants one.
 
-import { $ } from './dom.js';
+import { $, clearError } from './dom.js';
 
-/** Sends a request and returns the response, or throws an Error that a person can read. */
-export async function request(method, path, { query = {}, body, signal } = {}) {
+/** Sends a request and returns the response, or throws an Error that a person can read, with any `status`.
+ * `key` makes a write safe to repeat, and `patience` is how many milliseconds to wait. */
+export async function request(method, path, { query = {}, body, signal, key, patience, keepalive } = {}) {
   const parameters = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
     for (const each of [value].flat()) if (each) parameters.append(name, each);
   }
   for (;;) {
     const token = sessionStorage.getItem('token');
-    const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    const response = await fetch(`${path}?${parameters}`, { method, headers, signal, body: body && JSON.stringify(body) })
-      .catch(() => { throw new Error('The server does not answer. Is factmill serve still running?'); });
-    if (response.ok) return response;
-    if (response.status !== 401) throw await problem(response);
+    const headers = { ...token && { Authorization: `Bearer ${token}` }, ...key && { 'Idempotency-Key': key } };
+    const options = { method, headers, keepalive, signal: patience ? AbortSignal.timeout(patience) : signal, body: body && JSON.stringify(body) };
+    const response = await fetch(`${path}?${parameters}`, options).catch(noAnswer);
+    if (response.ok) {
+      clearError(`${method} ${path}`);
+      return response;
+    }
+    if (response.status !== 401) throw Object.assign(await problem(response), { status: response.status, source: `${method} ${path}` });
     await askForToken(Boolean(token));
   }
 }
 
-export const call = async (...args) => (await request(...args)).json();
+export const call = async (...args) => (await request(...args)).json().catch(noAnswer);
+
+function noAnswer() {
+  throw new Error('The server does not answer. Is factmill serve still running?');
+}
 
 async function problem(response) {
   const { detail, errors } = await response.json().catch(() => ({}));

@@ -51,22 +51,56 @@ export function setSlider(input, value = input.value) {
 
 /** Fills a menu with the queue's properties, keeping its first entry and its choice. */
 export function listProperties(select, properties) {
+  if (select.dataset.listed === String(properties.length)) return; // Refilling would close an open menu.
+  select.dataset.listed = properties.length;
   const { value } = select;
   const named = properties.map(p => new Option(p.property_label || p.property, p.property));
+  if (value && !properties.some(p => p.property === value)) named.push(new Option(value));
   put(select, select.options[0], named.sort((a, b) => a.text.localeCompare(b.text)));
   select.value = value;
 }
 
+export const randomID = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+/** Keeps a value for this tab across reloads, if the browser has room for it. */
+export function remember(name, value) {
+  try {
+    sessionStorage.setItem(name, JSON.stringify(value));
+  } catch {
+    sessionStorage.removeItem(name);
+  }
+}
+
+export const recall = name => JSON.parse(sessionStorage.getItem(name));
+
+/** Gives a form the values that it had before a reload. */
+export function keepForm(form) {
+  for (const [name, value] of Object.entries(recall(form.id) ?? {})) {
+    const field = form.elements[name];
+    if (name === 'property' && value) field.add(new Option(value)); // Its label comes later.
+    field.value = value;
+  }
+  for (const type of ['input', 'change']) form.addEventListener(type, () => remember(form.id, Object.fromEntries(new FormData(form))));
+}
+
+let shownError;
+
+/** Takes an error off the screen once its request succeeds, or any request if the server was away. */
+export function clearError(source) {
+  if (shownError && (shownError.source ?? source) === source) $('#toast').onclick();
+}
+
 let toastTimer;
 
-/** Shows a passing message. An error stays until the next message or a click. */
+/** Shows a passing message. An error stays until it is over, or until the next message or a click. */
 export function toast(message) {
   const box = $('#toast');
   const failed = message instanceof Error;
   box.textContent = failed ? message.message : message;
   box.classList.toggle('failed', failed);
   box.hidden = false;
-  box.onclick = () => { box.hidden = true; };
+  shownError = failed && message;
+  box.onclick = () => { box.hidden = true; shownError = null; };
   clearTimeout(toastTimer);
   if (!failed) toastTimer = setTimeout(box.onclick, 3000);
 }

@@ -1,7 +1,8 @@
 // The view that downloads facts.
 
 import { call, request } from './api.js';
-import { $, counted, el, latest, listProperties, number, put, setSlider, toast } from './dom.js';
+import { $, counted, el, keepForm, latest, listProperties, number, put, toast } from './dom.js';
+import { drained } from './outbox.js';
 
 const descriptions = {
   tsv: ['TSV', 'Triples that load back as a KB, to feed the next run.'],
@@ -18,22 +19,26 @@ const form = $('#export-form');
 let formats = [];
 
 const refresh = latest(async signal => {
-  const { property, min_confidence } = Object.fromEntries(new FormData(form));
-  const [all, chosen] = await Promise.all([{}, { property, min_confidence }].map(query => call('GET', 'v1/summary', { query, signal })));
-  if (form.elements.property.length !== all.properties.length + 1) listProperties(form.elements.property, all.properties);
-  $('#accepted-count').textContent = number(chosen.accepted + chosen.bulk_accepted);
-  $('#unrejected-count').textContent = number(chosen.facts - chosen.rejected);
+  await drained();
+  const { property } = form.elements;
+  const queries = [{}, { property: property.value }, { property: property.value, min_confidence: form.elements.min_unreviewed_confidence.value }];
+  const [all, chosen, confident] = await Promise.all(queries.map(query => call('GET', 'v1/summary', { query, signal })));
+  listProperties(property, all.properties);
+  const accepted = chosen.accepted + chosen.bulk_accepted;
+  $('#accepted-count').textContent = number(accepted);
+  $('#unrejected-count').textContent = number(accepted + confident.pending + confident.skipped);
 }, 40);
 
-function changed({ target }) {
-  const { format, min_confidence: slider, base_iri: base } = form.elements;
-  if (target.name === 'unreviewed') setSlider(slider, target.value ? 0.5 : 0); // Unread facts get the usual cut; a person's word needs none.
+export function enter() {
+  const { format, unreviewed, base_iri: base } = form.elements;
+  $('#unreviewed-cut').hidden = !unreviewed.value; // A person's word needs no cut.
   $('#base-iri').hidden = base.disabled = !['ntriples', 'nquads'].includes(format.value);
   put($('#export-report'));
   refresh();
 }
 
 async function download() {
+  await drained();
   const query = Object.fromEntries(new FormData(form));
   const response = await request('GET', 'v1/export', { query });
   const report = JSON.parse(response.headers.get('Factmill-Report'));
@@ -54,7 +59,8 @@ export function start(info) {
   put($('#formats'), Object.entries(descriptions).map(([name, [title, about]], i) => el('label.format', null,
     el('input', { type: 'radio', name: 'format', value: name, checked: i === 0 }),
     el('span', null, el('b', null, title), el('small', null, about)))));
-  form.addEventListener('input', changed);
+  keepForm(form);
+  form.addEventListener('input', enter);
   form.addEventListener('submit', async event => {
     event.preventDefault();
     $('#download').disabled = true;
@@ -62,5 +68,3 @@ export function start(info) {
     $('#download').disabled = false;
   });
 }
-
-export const enter = () => refresh();

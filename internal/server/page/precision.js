@@ -3,8 +3,7 @@
 import { call } from './api.js';
 import { $, counted, el, latest, number, percent, put, setSlider } from './dom.js';
 import { propertyName } from './fact.js';
-
-const maxProperties = 40;
+import { drained } from './outbox.js';
 
 const range = ({ low, high }) => (low === high ? 'exact' : `${percent(low).slice(0, -1)}–${percent(high)}`);
 
@@ -15,8 +14,12 @@ function interval(sample) {
   ]);
 }
 
-/** Shows a summary beside the queue. `choose` is called with a property that is clicked. */
-export function showPrecision(summary, choose) {
+/** Says why decisions do not count in a sample. */
+const stall = ({ unsampled, first_unseen: state }) => unsampled > 0
+  && `${counted(unsampled, 'decision')} not counted yet: in random order, a fact that ${state === 'pending' ? 'nobody has decided' : 'was accepted in bulk'} comes first.`;
+
+/** Shows a summary beside the queue. `choose` is called with a property that is clicked, and `resume` to go where the sample ends. */
+export function showPrecision(summary, { choose, resume }) {
   const { sample } = summary;
   const parts = { accepted: summary.accepted + summary.bulk_accepted, rejected: summary.rejected, skipped: summary.skipped };
   put($('#overall'),
@@ -24,9 +27,10 @@ export function showPrecision(summary, choose) {
       ? [el('p.headline', null, el('strong', null, percent(sample.precision)), el('span', null, range(sample))), interval(sample),
         el('p.muted', null, `${number(sample.right)} of ${number(sample.size)} right, drawn at random from ${counted(summary.facts, 'fact')}`)]
       : el('p.muted', null, 'Review from the top of the random order, and the precision of these facts appears here.'),
-    el('p.tallies', null, Object.entries(parts).map(([name, n]) => el(`span.${name}`, null, el('b', null, number(n)), ` ${name}`))));
+    el('p.tallies', null, Object.entries(parts).map(([name, n]) => el(`span.${name}`, null, el('b', null, number(n)), ` ${name}`))),
+    stall(summary) && el('p.stall.muted', null, stall(summary), ' ', el('button.small', { type: 'button', onclick: resume }, 'Go to it')));
   const properties = summary.properties.toSorted((a, b) => (b.sample?.size ?? 0) - (a.sample?.size ?? 0) || b.facts - a.facts);
-  put($('#by-property'), properties.slice(0, maxProperties).map(p => el('button.property-row', { type: 'button', title: `${propertyName(p)}: ${counted(p.facts, 'fact')}`, onclick: () => choose(p.property) },
+  put($('#by-property'), properties.map(p => el('button.property-row', { type: 'button', title: `${propertyName(p)}: ${counted(p.facts, 'fact')}. ${stall(p) || ''}`, onclick: () => choose(p.property) },
     el('span.name', null, propertyName(p)),
     el('span.value', null, p.sample ? percent(p.sample.precision) : '–'),
     interval(p.sample),
@@ -40,6 +44,7 @@ const confirm = $('#confirm-bulk');
 const figure = (value, ...caption) => el('div', null, el('strong', null, value), el('small', null, caption));
 
 const preview = latest(async (signal, query, accept) => {
+  await drained();
   const { pending, pending_confidence: expected, sample } = await call('GET', 'v1/summary', { query, signal });
   put($('#bulk-preview'),
     figure(number(pending), 'facts to accept'),

@@ -1,170 +1,118 @@
-// The queue. A decided card leaves at once, so that the next key goes to the next fact; the message
-// comes only when the server has the decision on disk, and a failure brings the card back.
+// The view that decides facts. A decided card leaves at once, so that the next key goes to the next
+// fact; the message comes only when the server has the decision on disk.
 
 import { call } from './api.js';
-import { $, counted, el, empty, latest, listProperties, put, showCount, toast } from './dom.js';
-import { entity, explanation, inWords, meter, quote, side, statusBadge, triple } from './fact.js';
+import { isInSight, stateNames, verdicts } from './card.js';
+import { $, counted, el, keepForm, latest, listProperties, put, recall, remember, showCount, toast } from './dom.js';
+import { inWords } from './fact.js';
+import { allSaved, onAnswer, send, sendUndo } from './outbox.js';
 import { offerBulk, showPrecision } from './precision.js';
+import * as queue from './queue.js';
 
-const verdicts = [
-  { key: 'a', state: 'accepted', verb: 'Accept', done: 'Accepted' },
-  { key: 'r', state: 'rejected', verb: 'Reject', done: 'Rejected' },
-  { key: 's', state: 'skipped', verb: 'Skip', done: 'Skipped' },
-];
-const shownQuotes = 2;
-const refillBelow = 8;
+const maxUndo = 100;
 
 const form = $('#filters');
-const queue = $('#queue');
-const factOf = new WeakMap();
-const history = []; // What can be undone: { action, id, what }.
-let writes = Promise.resolve(); // Decisions reach the server in the order that they were made.
-let list = { query: {}, total: 0, next: '', loading: false };
-let queued = 0;
-
-const current = () => $('.card.current', queue);
+let undoable = recall('undoable') ?? []; // This tab's writes.
+let refused = recall('refused') ?? []; // { write, why, now }
 
 function filters() {
   const { review, order, ...filter } = Object.fromEntries(new FormData(form));
   return { filter, query: { ...filter, review, order } };
 }
 
-function card(fact) {
-  const quotes = (fact.evidence ?? []).map(e => [quote(fact, e, true), explanation(e)]);
-  const node = el('article.card', { 'data-id': fact.id, onclick: () => select(node), onfocusin: () => select(node) },
-    el('header', null, triple(fact),
-      fact.review !== 'pending' && el(`span.badge.${fact.review}`, null, fact.review.replace('bulk-accepted', 'accepted in bulk')),
-      statusBadge(fact), meter(fact.confidence)),
-    fact.kb_values && el('p.rival', null, 'The KB has', fact.kb_values.map(v =>
-      [entity({ ...v, type: side(fact, 'object').type }), v.deprecated && '(deprecated)'])),
-    quotes.slice(0, shownQuotes),
-    quotes.length > shownQuotes && el('details', null, el('summary', null, counted(quotes.length - shownQuotes, 'more sentence')), quotes.slice(shownQuotes)),
-    el('footer', null, verdicts.map(verdict =>
-      el(`button.${verdict.state}`, { type: 'button', onclick(event) { event.stopPropagation(); decide(node, verdict); } },
-        verdict.verb, el('kbd', null, verdict.key.toUpperCase())))));
-  factOf.set(node, fact);
-  return node;
+function reload(options) {
+  refreshCounts();
+  return queue.reload(filters().query, options);
 }
 
-function select(node, scroll) {
-  if (!factOf.has(node)) return;
-  current()?.classList.remove('current');
-  node.classList.add('current');
-  if (scroll) node.scrollIntoView({ block: 'nearest' });
-  if (!node.nextElementSibling || queue.childElementCount < refillBelow) loadMore();
-}
-
-function showTotal() {
-  $('#queue-total').textContent = `${counted(list.total, 'fact')}${list.query.review === 'pending' ? ' to review' : ''}`;
-  $('#more').hidden = !list.next;
-  if (queue.childElementCount > 0 || list.next) return;
-  put(queue, queued > 0
-    ? empty('Nothing here', 'No fact is left that matches these filters.')
-    : empty('The queue is empty', 'Start the server with ', el('code', null, '--facts FILE'), ', or add facts from ', el('a', { href: '#try' }, 'Try it'), '.'));
-}
-
-const reload = latest(async (signal, selected) => {
-  await writes;
-  const { query } = filters();
-  const [page] = await Promise.all([call('GET', 'v1/facts', { query, signal }), refreshCounts()]);
-  signal.throwIfAborted();
-  list = { query, total: page.total, next: page.next, loading: false };
-  put(queue, page.facts.map(card));
-  select([...queue.children].find(node => node.dataset.id === selected) ?? queue.firstElementChild, Boolean(selected));
-  showTotal();
-}, 40);
-
-async function loadMore() {
-  const asked = list;
-  if (!asked.next || asked.loading) return;
-  asked.loading = true;
-  const page = await call('GET', 'v1/facts', { query: { ...asked.query, after: asked.next } }).catch(toast);
-  asked.loading = false;
-  if (!page || asked !== list) return;
-  list.next = page.next;
-  queue.append(...page.facts.map(card));
-  if (!current()) select(queue.firstElementChild);
-  showTotal();
+function setFilters(values, options) {
+  for (const [name, value] of Object.entries(values)) form.elements[name].value = value;
+  form.dispatchEvent(new Event('change'));
+  reload(options);
 }
 
 const refreshCounts = latest(async signal => {
   const [all, matching] = await Promise.all([{}, filters().filter].map(query => call('GET', 'v1/summary', { query, signal })));
-  if (all.facts !== queued) listProperties(form.elements.property, all.properties);
-  queued = all.facts;
+  listProperties(form.elements.property, all.properties);
+  $('#queue').dataset.size = all.facts;
   showCount($('#pending-count'), all.pending);
-  showPrecision(matching, property => {
-    form.elements.property.value = form.elements.property.value === property ? '' : property;
-    reload();
+  queue.showTotal(allSaved() && !queue.isLoading() ? matching[queue.shownQuery().review?.replace('-', '_') || 'facts'] : undefined);
+  showPrecision(matching, {
+    choose: property => setFilters({ property: form.elements.property.value === property ? '' : property }),
+    resume: () => setFilters({ order: 'random', review: matching.first_unseen }, { evenHeld: true }),
   });
 });
 
-/** Runs a change after those before it. If it fails, `restore` takes back what the page showed in advance. */
-function write(change, restore) {
-  writes = writes.then(change).then(() => { refreshCounts(); }, error => {
-    restore?.();
-    toast(new Error(`Not saved. ${error.message}`));
-  }).then(() => { $('#undo').disabled = history.length === 0; });
+function setUndoable(writes) {
+  undoable = writes.slice(-maxUndo);
+  remember('undoable', undoable);
+  $('#undo').disabled = undoable.length === 0;
 }
 
-function decide(node, verdict) {
-  if (!node) return;
-  const fact = factOf.get(node);
-  const restore = list.query.review && list.query.review !== verdict.state ? takeOut(node) : relabel(node, { ...fact, review: verdict.state });
-  write(async () => {
-    const { action } = await call('POST', 'v1/reviews', { body: { reviews: [{ id: fact.id, review: verdict.state }] } });
-    history.push({ action, id: fact.id, what: inWords(fact) });
-    toast(`${verdict.done}: ${inWords(fact)}`);
-  }, restore);
+/** Sends a verdict with the state that the person saw, so that it cannot overwrite what they did not see. */
+function record(fact, state) {
+  setUndoable([...undoable, send({
+    method: 'POST', path: 'v1/reviews', query: { reviewer: queue.shownQuery().reviewer },
+    body: { reviews: [{ id: fact.id, review: state, was: fact.review }] },
+    what: `${stateNames[state]}: ${inWords(fact)}`, fact, state,
+  })]);
 }
 
-/** Removes a card that no longer passes the filter, and returns a function that puts it back. */
-function takeOut(node) {
-  const from = list;
-  const neighbour = node.nextElementSibling ?? node.previousElementSibling;
-  node.remove();
-  list.total--;
-  select(neighbour, true);
-  showTotal();
-  return () => {
-    if (from !== list) return;
-    $('.empty', queue)?.remove();
-    current()?.classList.remove('current');
-    queue.prepend(node);
-    list.total++;
-    select(node, true);
-    showTotal();
-  };
-}
-
-function relabel(node, fact) {
-  const decided = card(fact);
-  node.replaceWith(decided);
-  select(decided.nextElementSibling ?? decided, true);
-  return () => {
-    node.classList.toggle('current', decided === current());
-    decided.replaceWith(node);
-  };
+function decide(node, state) {
+  if (!node || queue.isLoading() || state === 'pending' && node.fact.review === state) return;
+  queue.select(node);
+  record(node.fact, state);
+  const kept = queue.show({ ...node.fact, review: state });
+  queue.select(kept?.nextElementSibling ?? queue.current(), true);
 }
 
 function acceptAll(query) {
-  toast('Accepting…');
-  write(async () => {
-    const { action, facts } = await call('POST', 'v1/reviews/accept-all', { query });
-    history.push({ action, what: `accepting ${counted(facts, 'fact')}` });
-    toast(`Accepted ${counted(facts, 'fact')}`);
-    reload();
-  });
+  setUndoable([...undoable, send({ method: 'POST', path: 'v1/reviews/accept-all', query, what: `Accepted ${counted(query.expect, 'fact')} in bulk` })]);
+  reload();
 }
 
 function undo() {
-  write(async () => {
-    const last = history.at(-1);
-    if (!last) return;
-    await call('DELETE', `v1/reviews/${last.action}`);
-    history.pop();
-    toast(`Undone: ${last.what}`);
-    reload(last.id);
-  });
+  const last = undoable.at(-1);
+  if (!last) return;
+  setUndoable(undoable.slice(0, -1));
+  sendUndo(last);
+  // The next key is meant for the fact that came back. If the filters hide it, that key must find no card.
+  const bringBack = () => {
+    const node = queue.show(last.fact);
+    queue.deselect();
+    queue.select(node, true);
+  };
+  if (last.fact && !queue.isLoading()) bringBack();
+  else reload({ then: last.fact && bringBack });
+}
+
+async function answered(write, answer) {
+  refreshCounts();
+  const failed = answer instanceof Error;
+  for (const own of undoable) if (own.key === write.key) own.action = answer.action;
+  setUndoable(undoable.filter(own => (failed ? own.key !== write.key : write.method !== 'DELETE' || !own.action || own.action !== write.action)));
+  if (!failed) return toast(write.what);
+  const refusal = { write, why: answer.message };
+  setRefused([...refused, refusal]);
+  if (!write.fact || answer.status !== 409) return;
+  refusal.now = await call('GET', `v1/facts/${write.fact.id}`).catch(() => null);
+  if (refusal.now) queue.update(refusal.now);
+  setRefused(refused.filter(r => r.now?.review !== r.write.state || !r.now)); // Two who agree have nothing to settle.
+}
+
+/** Lists the writes that the server refused, until each is dealt with. */
+function setRefused(refusals) {
+  refused = refusals;
+  remember('refused', refused);
+  put($('#refused'), refused.map(refusal => {
+    const { write, why, now } = refusal;
+    const dismiss = () => setRefused(refused.filter(r => r !== refusal));
+    const insist = () => { dismiss(); record(now, write.state); queue.update({ ...now, review: write.state }); };
+    return el('li', null,
+      el('p', null, el('b', null, 'Not saved. '), now ? `Someone else was first. ${stateNames[now.review]}: ${inWords(now)}` : `${write.what}. ${why}`),
+      now && el('button.small.insist', { type: 'button', onclick: insist }, `${verdicts.find(v => v.state === write.state).verb} anyway`),
+      el('button.small', { type: 'button', onclick: dismiss }, 'Dismiss'));
+  }));
 }
 
 function openBulk() {
@@ -177,6 +125,13 @@ function openBulk() {
   offerBulk(filter, scope.filter(Boolean).join(', '), acceptAll);
 }
 
+function decideByKey({ state }) {
+  const node = queue.current();
+  if (!node || isInSight(node)) return decide(node, state);
+  queue.select(node, true);
+  toast('This fact was out of sight. Press the key again to decide it.');
+}
+
 function pressed(event) {
   const busy = $('#review-view').hidden || $('dialog[open]') || event.ctrlKey || event.metaKey || event.altKey;
   if (busy) return;
@@ -186,9 +141,10 @@ function pressed(event) {
   }
   const key = event.key.toLowerCase();
   const verdict = verdicts.find(v => v.key === key);
-  if (key === 'j' || key === 'k') select(key === 'j' ? current()?.nextElementSibling : current()?.previousElementSibling, true);
+  const node = queue.current();
+  if (key === 'j' || key === 'k') queue.select(node ? node[key === 'j' ? 'nextElementSibling' : 'previousElementSibling'] : $('.card'), true);
   else if (event.repeat) return; // A held key must not decide facts that nobody has read.
-  else if (verdict) decide(current(), verdict);
+  else if (verdict) decideByKey(verdict);
   else if (key === 'u') undo();
   else if (key === '/') form.elements.text.focus();
   else return;
@@ -196,6 +152,11 @@ function pressed(event) {
 }
 
 export function start() {
+  keepForm(form);
+  queue.start(decide);
+  onAnswer(answered);
+  setUndoable(undoable);
+  setRefused(refused);
   form.addEventListener('submit', event => event.preventDefault());
   form.addEventListener('input', () => reload());
   // After a menu is used with the mouse, the next letter is meant for the queue, not for the menu.
@@ -203,7 +164,6 @@ export function start() {
   form.addEventListener('pointerdown', () => { byPointer = true; });
   form.addEventListener('keydown', () => { byPointer = false; });
   form.addEventListener('change', ({ target }) => byPointer && target.blur());
-  $('#more').addEventListener('click', loadMore);
   $('#undo').addEventListener('click', undo);
   $('#open-bulk').addEventListener('click', openBulk);
   document.addEventListener('keydown', pressed);
@@ -211,3 +171,4 @@ export function start() {
 }
 
 export const enter = () => reload();
+export const { leave } = queue;

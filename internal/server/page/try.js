@@ -1,7 +1,7 @@
 // The view that shows the facts of a text as it is typed.
 
 import { call } from './api.js';
-import { $, counted, el, empty, latest, put, showCount, toast } from './dom.js';
+import { $, counted, el, empty, latest, put, recall, remember, showCount, toast } from './dom.js';
 import { explanation, marked, meter, quote, side, statusBadge, triple } from './fact.js';
 import { drawGraph, maxEntities } from './graph.js';
 
@@ -19,23 +19,42 @@ const input = $('#text');
 const slider = $('#try-confidence');
 let facts = [];
 let linked = false;
+let maxBody;
 
 const extract = latest(async signal => {
   const text = input.value.toWellFormed();
+  remember('try', { text, confidence: slider.value });
   const began = performance.now();
   const query = { explain: true, min_confidence: slider.value };
-  const reply = text.trim() ? await call('POST', 'v1/extract', { query, body: { text }, signal }) : { facts: [] };
+  const reply = text.trim() ? await call('POST', 'v1/extract', { query, body: { text }, signal }).catch(error => error) : { facts: [] };
+  signal.throwIfAborted();
+  if (reply instanceof Error) {
+    show(text, []);
+    put($('#found'), empty('This text could not be read', reply.message, ' ', el('button.small', { type: 'button', onclick: outdated }, 'Try again')));
+    return;
+  }
   $('#timing').textContent = text.trim() && `${counted(text.match(/\S+/g).length, 'word')} in ${Math.round(performance.now() - began)} ms`;
   show(text, reply.facts.sort((a, b) => b.confidence - a.confidence));
 }, 120);
 
+/** The facts on the screen no longer belong to the text, so they cannot be queued. */
+function outdated() {
+  facts = [];
+  $('#try-view').ariaBusy = 'true';
+  $('#send').disabled = true;
+  $('#timing').textContent = '';
+  extract();
+}
+
 function edited() {
   put($('#marked'), input.value, '\n'); // The old marks no longer fit.
-  extract();
+  outdated();
 }
 
 function show(text, found) {
   facts = found;
+  $('#try-view').ariaBusy = null;
+  $('#send').disabled = false;
   const marksOf = markMentions(text);
   const graph = facts.length > 0 && drawGraph(facts);
   $('#graph-panel').hidden = !graph;
@@ -70,21 +89,56 @@ function row(fact, related) {
     fact.evidence.map(e => [quote(fact, e, false), explanation(e)]));
 }
 
+/** Cuts facts into requests that the server takes. It joins the sentences of a fact again. */
+function* batches(all) {
+  const encoder = new TextEncoder();
+  let batch = [];
+  let size = 0;
+  for (const piece of all.flatMap(fact => fact.evidence.map(e => ({ ...fact, evidence: [e] })))) {
+    const bytes = encoder.encode(JSON.stringify(piece)).length + 1;
+    if (size + bytes > maxBody / 2 && batch.length > 0) {
+      yield batch;
+      [batch, size] = [[], 0];
+    }
+    batch.push(piece);
+    size += bytes;
+  }
+  yield batch;
+}
+
 async function send() {
-  const { added } = await call('POST', 'v1/facts', { body: { facts } });
-  toast(added > 0 ? `Added ${counted(added, 'fact')} to the queue` : 'These facts are already in the queue');
+  const sent = facts;
+  let added = 0;
+  let extended = 0;
+  $('#send').disabled = true;
+  try {
+    for (const batch of batches(sent)) {
+      const reply = await call('POST', 'v1/facts', { body: { facts: batch } });
+      added += reply.added;
+      extended += reply.extended;
+    }
+  } finally {
+    if (sent === facts) $('#send').disabled = false;
+  }
+  if (added > 0) toast(`Added ${counted(added, 'fact')} to the queue`);
+  else toast(extended > 0 ? 'Added new sentences to facts in the queue' : 'These facts are already in the queue');
   location.hash = 'review';
 }
 
 export function start(info) {
   linked = info.entities > 0;
+  maxBody = info.max_body;
+  const kept = recall('try');
+  if (kept) [input.value, slider.value] = [kept.text, kept.confidence];
   $('#examples').append(...Object.entries(examples).map(([name, text]) =>
     el('button.small', { type: 'button', onclick() { input.value = text; edited(); } }, name)));
   input.addEventListener('input', edited);
-  slider.addEventListener('input', () => extract());
+  slider.addEventListener('input', outdated);
   $('#send').addEventListener('click', () => send().catch(toast));
   show('', []);
-  edited();
 }
 
-export const enter = () => input.focus();
+export function enter() {
+  input.focus();
+  if (facts.length === 0) edited();
+}
