@@ -69,7 +69,8 @@ func (q *Queue) act(requestID string, arguments any, choose func() (map[int32]St
 		if !errors.Is(err, sql.ErrNoRows) {
 			return err
 		}
-		if chosen, err = choose(); len(chosen) > 0 {
+		chosen, err = choose()
+		if len(chosen) > 0 {
 			action, err = q.record(tx, request, chosen)
 		}
 		return err

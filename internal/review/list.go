@@ -102,7 +102,8 @@ func (q *Queue) Facts(filter Filter) iter.Seq2[fact.Fact, error] {
 		indexes, places := q.matching(filter), slices.Clone(q.places)
 		q.mu.RUnlock()
 		for _, i := range indexes {
-			if f, _, err := q.read(places[i]); !yield(f, err) || err != nil {
+			f, _, err := q.read(places[i])
+			if !yield(f, err) || err != nil {
 				return
 			}
 		}

@@ -109,7 +109,8 @@ func selectRows[T any](ctx context.Context, db querier, query string, decode fun
 			if err := rows.Scan(&a, &b); err != nil {
 				return err
 			}
-			if item, err := decode(a, b); err != nil || !yield(item, nil) {
+			item, err := decode(a, b)
+			if err != nil || !yield(item, nil) {
 				return err
 			}
 		}

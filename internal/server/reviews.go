@@ -25,19 +25,19 @@ func (f QueueFilter) filter() review.Filter {
 	return review.Filter{Filter: f.atLeast(f.MinConfidence), Below: f.Below, Text: f.Text}
 }
 
-// Reviewer is the query parameter by which several reviewers keep out of each other's way.
-type Reviewer struct {
-	Name string `query:"reviewer" maxLength:"200" doc:"Any name that no other client uses. Pending facts that are listed for one reviewer are kept from the others, until 15 minutes after that one's last list or decision."`
+// Dealing is the query parameter by which several reviewers keep out of each other's way.
+type Dealing struct {
+	Reviewer string `query:"reviewer" maxLength:"200" doc:"Any name that no other client uses. Pending facts that are listed for one reviewer are kept from the others, until 15 minutes after that one's last list or decision."`
 }
 
 // Retry is the header that makes a request safe to send again.
 type Retry struct {
-	Key string `header:"Idempotency-Key" maxLength:"200" doc:"Any random string. The same request with the same key is carried out once, and gives the same action."`
+	RequestID string `header:"Idempotency-Key" maxLength:"200" doc:"Any random string. The same request with the same key is carried out once, and gives the same action."`
 }
 
 type pageRequest struct {
 	QueueFilter
-	Reviewer
+	Dealing
 	Review []review.State `query:"review,explode" enum:"pending,accepted,rejected,skipped,bulk-accepted" doc:"Keep only facts in this state. Repeatable."`
 	Order  review.Order   `query:"order" enum:"random,uncertain,confident" default:"random" doc:"Decisions made in random order measure precision."`
 	After  string         `query:"after" doc:"The next of the page before."`
@@ -69,7 +69,7 @@ type addedFacts struct {
 }
 
 type reviewRequest struct {
-	Reviewer
+	Dealing
 	Retry
 	Body verdicts
 }
@@ -115,7 +115,7 @@ func (s *Server) addReviews(a api) {
 	handle(a, operation(http.MethodPost, "/v1/reviews", "review", "Accept, reject or skip facts, or put them back; the reply comes once that is on disk"), s.decide)
 	handle(a, operation(http.MethodPost, "/v1/reviews/accept-all", "accept-all", "Accept every pending fact that matches"),
 		func(_ context.Context, in *acceptAllRequest) (review.Action, error) {
-			return queue.AcceptAll(in.Key, in.filter(), in.Expect)
+			return queue.AcceptAll(in.RequestID, in.filter(), in.Expect)
 		})
 	handle(a, operation(http.MethodGet, "/v1/reviews", "history", "The actions that stand, the latest first"),
 		refreshed(queue, func(ctx context.Context, in *historyRequest) (history, error) {
@@ -149,10 +149,10 @@ func (s *Server) listFacts(_ context.Context, in *pageRequest) (_ factPage, err 
 	filter := in.filter()
 	filter.States = in.Review
 	var page review.Listing
-	if in.Reviewer.Name == "" {
+	if in.Reviewer == "" {
 		page, err = s.config.Queue.List(filter, in.Order, in.After, in.Limit)
 	} else {
-		page, err = s.config.Queue.Deal(in.Reviewer.Name, filter, in.Order, in.After, in.Limit)
+		page, err = s.config.Queue.Deal(in.Reviewer, filter, in.Order, in.After, in.Limit)
 	}
 	facts := make([]queuedFact, len(page.Items))
 	for i, item := range page.Items {
@@ -195,6 +195,6 @@ func (s *Server) decide(_ context.Context, in *reviewRequest) (review.Action, er
 		}
 		decided[i] = review.Verdict{ID: id, State: v.Review, Was: v.Was}
 	}
-	s.config.Queue.Hold(in.Reviewer.Name)
-	return s.config.Queue.Decide(in.Key, decided...)
+	s.config.Queue.Hold(in.Reviewer)
+	return s.config.Queue.Decide(in.RequestID, decided...)
 }
