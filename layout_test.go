@@ -29,7 +29,7 @@ var layers = []string{
 	"internal/paper",
 	".",
 	"internal/server",
-	"cmd bench examples",
+	"cmd bench examples models",
 }
 
 // layerOf returns a package's layer and the entry that gives it, or -1.

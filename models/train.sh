@@ -16,7 +16,7 @@ rename="$rename,P7=,P9=,P134=,P738=,P21=,P103=,P1412=,P1877=,P6886=,P530=,P1411=
 # Our own sentences are short, and are given twice so that Wikipedia's do not drown them.
 sentences=$(mktemp)
 trap 'rm -f "$sentences"' EXIT
-python3 "$here/sentences.py" >"$sentences"
+go run -C "$here" ./sentences sentences.txt >"$sentences"
 
 "${FACTMILL:-factmill}" train --portable --folds 3 --sample 16 -o "$here/english.model" \
 	--kb "$data/wiki/triples.tsv.gz" --kb "$data/wiki/entities.tsv.gz" --kb "$data/wiki/properties.tsv" --kb "$here/properties.tsv" \
