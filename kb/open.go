@@ -22,8 +22,9 @@ import (
 type Options struct {
 	// Language is the Wikimedia code of the labels and page titles to keep. The default is "en".
 	Language string
-	// Columns maps the roles subject, property, object, id, label, aliases and title to the headers
-	// that tables use for them, or to positions from 1 for tables with no header.
+	// Columns maps the roles subject, property, object, id, label, aliases, title and type to the headers
+	// that tables use for them, or to positions from 1 for tables with no header. For a table
+	// of two columns, property is the name of its one property.
 	Columns map[string]string
 	// TempDir holds the files of the sort, which have no names. The default is the system's.
 	TempDir string

@@ -10,7 +10,7 @@ import (
 
 // sourceFlags say how to read a KB's source files.
 type sourceFlags struct {
-	Columns  map[string]string `mapsep:"," placeholder:"ROLE=HEADER,…" help:"Headers (or positions from 1) of a table's subject, property and object, or of its id, label, aliases and title."`
+	Columns  map[string]string `mapsep:"," placeholder:"ROLE=HEADER,…" help:"Headers (or positions from 1) of a table's subject, property and object, or of its id, label, aliases, title and type. For a table of two columns, property=NAME names its property."`
 	Language string            `placeholder:"CODE" help:"Language of the labels and page titles to take from Wikidata or RDF (default: en)."`
 	private  bool              // As in kb.Options.
 }
@@ -29,7 +29,7 @@ func (f *sourceFlags) openPaths(s *session, paths ...string) (*kb.KB, error) {
 }
 
 type kbFlags struct {
-	KB []string `name:"kb" sep:"none" placeholder:"KB" help:"A built KB, a TSV, CSV, Wikidata JSON or N-Triples file, or a folder of them. Repeatable."`
+	KB []string `name:"kb" sep:"none" placeholder:"KB" help:"A built KB, a TSV, CSV, Wikidata JSON, N-Triples, Turtle or OBO file, or a folder of them. Repeatable."`
 	sourceFlags
 }
 

@@ -11,6 +11,7 @@ const (
 	malformedClaim = "left out as malformed"
 	unreadableDate = "left out, because the date is not valid"
 	approximate    = "left out, because it is marked as approximate, and a KB's dates are exact"
+	obsolete       = "left out, because it describes a term that is marked as obsolete"
 	placeholder    = "read as it stands, but the object may mean that there is none; if so, remove the row"
 )
 

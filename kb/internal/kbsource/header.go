@@ -1,6 +1,7 @@
 package kbsource
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +22,7 @@ const (
 	labelRole
 	aliasesRole
 	titleRole
+	typeRole
 	subjectLabelRole // these four come with exported facts
 	propertyLabelRole
 	objectLabelRole
@@ -28,7 +30,7 @@ const (
 	roleCount
 )
 
-var roleNames = [roleCount]string{"subject", "property", "object", "id", "label", "aliases", "title", "subject_label", "property_label", "object_label", "approximate"}
+var roleNames = [roleCount]string{"subject", "property", "object", "id", "label", "aliases", "title", "type", "subject_label", "property_label", "object_label", "approximate"}
 
 // labelRoles give the labels of a fact's three parts.
 var labelRoles = [idRole]role{subjectRole: subjectLabelRole, propertyRole: propertyLabelRole, objectRole: objectLabelRole}
@@ -44,8 +46,8 @@ func ParseColumns(mapping map[string]string) (Columns, error) {
 	var columns Columns
 	known := roleNames[:subjectLabelRole]
 	for _, name := range slices.Sorted(maps.Keys(mapping)) {
-		r, header := slices.Index(known, foldHeader(name)), foldHeader(mapping[name])
-		if r < 0 || header == "" {
+		r, header := slices.Index(known, foldHeader(name)), clean(mapping[name])
+		if r < 0 || foldHeader(header) == "" {
 			return columns, fmt.Errorf("columns: cannot use %s=%s; write ROLE=HEADER, where ROLE is one of %s",
 				name, mapping[name], strings.Join(known, ", "))
 		}
@@ -62,6 +64,7 @@ type layout struct {
 	column [roleCount]int // -1 for a role that the table lacks
 	header []string       // nil if there is none
 	terms  bool           // cells are written as in N-Triples, as in the TSV that SPARQL gives
+	only   string         // the property of a table that has two columns
 	width  int
 	skip   int // bytes before the first row
 	line   int // of the first row
@@ -71,8 +74,10 @@ func (l *layout) has(roles ...role) bool {
 	return !slices.ContainsFunc(roles, func(r role) bool { return l.column[r] < 0 })
 }
 
-func (l *layout) holdsFacts() bool { return l.has(subjectRole, propertyRole, objectRole) }
-func (l *layout) usable() bool     { return l.holdsFacts() || l.has(idRole, labelRole) }
+func (l *layout) holdsFacts() bool {
+	return l.has(subjectRole, objectRole) && (l.has(propertyRole) || l.width == 2 && l.only != "")
+}
+func (l *layout) usable() bool { return l.holdsFacts() || l.has(idRole, labelRole) }
 
 const (
 	separators     = "\t,;|"
@@ -80,7 +85,12 @@ const (
 )
 
 // findLayout looks for the header among the first lines of head, under each separator.
-func findLayout(head string, columns Columns) (*layout, error) {
+// A table of two columns takes its property from columns, or else has that of its own name.
+func findLayout(head, name string, columns Columns) (*layout, error) {
+	only := cmp.Or(columns[propertyRole], name)
+	for r := range columns {
+		columns[r] = foldHeader(columns[r])
+	}
 	newline := byte('\n')
 	if !strings.Contains(head, "\n") && strings.Contains(head, "\r") {
 		newline = '\r'
@@ -92,23 +102,23 @@ func findLayout(head string, columns Columns) (*layout, error) {
 		for _, separator := range []byte(separators) {
 			d := dialect{separator, newline, separator != '\t' || strings.HasPrefix(text, `"`)}
 			cells, _, err := d.split(nil, text)
-			if l := matchHeader(d, cells, columns); err == nil && l.usable() {
+			if l := matchHeader(d, cells, columns, only); err == nil && l.usable() {
 				l.skip, l.line, l.terms = len(head)-len(rest), line+1, !d.quoting && strings.HasPrefix(text, "?")
 				return l, l.checkRepeats(line)
 			}
 		}
 	}
 	first, _ := cutByte(strings.TrimLeft(head, " \r\n"), newline)
-	if l := matchPositions(first, newline, columns); l.usable() {
+	if l := matchPositions(first, newline, columns, only); l.usable() {
 		return l, nil
 	}
 	return nil, fmt.Errorf("no header found in a table that starts %q. Facts need the columns subject, property and object; "+
 		"names need id and label. Add the header, or map yours with --columns subject=HEADER,property=HEADER,object=HEADER "+
-		"(numbers from 1 if there is no header)", clip(clean(first)))
+		"(numbers from 1 if there is no header; for a table of two columns, property=NAME names its property)", clip(clean(first)))
 }
 
-func matchHeader(d dialect, cells []string, columns Columns) *layout {
-	l := &layout{dialect: d, header: cells, width: len(cells)}
+func matchHeader(d dialect, cells []string, columns Columns, only string) *layout {
+	l := &layout{dialect: d, header: cells, width: len(cells), only: only}
 	for i, cell := range cells {
 		cells[i] = foldHeader(cell)
 	}
@@ -146,8 +156,8 @@ func (l *layout) checkRepeats(line int) error {
 }
 
 // matchPositions lays out a table with no header, under the first separator that gives its first row enough cells.
-func matchPositions(first string, newline byte, columns Columns) *layout {
-	l := &layout{line: 1}
+func matchPositions(first string, newline byte, columns Columns, only string) *layout {
+	l := &layout{line: 1, only: only}
 	for _, separator := range []byte(separators) {
 		l.dialect = dialect{separator, newline, separator != '\t'}
 		cells, _, _ := l.split(nil, first) // a faulty row is reported when it is read

@@ -28,7 +28,7 @@ func startsWithTriple(start []byte) bool {
 	for line := range bytes.FieldsFuncSeq(start, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = bytes.TrimSpace(line)
 		if len(line) > 0 && line[0] != '#' {
-			for _, prefix := range []string{"<", "_:", "@prefix", "@base", "PREFIX ", "BASE "} {
+			for _, prefix := range []string{"<", "_:", "@prefix", "@base", "PREFIX ", "BASE ", "prefix ", "base "} {
 				if bytes.HasPrefix(line, []byte(prefix)) {
 					return true
 				}
@@ -61,7 +61,7 @@ func (r *tripleReader) decode(c *chunk) error {
 			}
 			var t triple
 			if err := t.parse(text); err != nil {
-				return &input.LineError{Line: line, Err: fmt.Errorf("%w in %q. If the file is Turtle, %s", err, clip(text), convertRDF)}
+				return &input.LineError{Line: line, Err: fmt.Errorf("%w in %q. If the file is Turtle, start it with its @prefix lines", err, clip(text))}
 			}
 			r.triple(&t)
 		}

@@ -20,6 +20,7 @@ const (
 	foaf   = "http://xmlns.com/foaf/0.1/"
 	schema = "http://schema.org/"
 	dbo    = "http://dbpedia.org/ontology/"
+	obo    = "http://www.geneontology.org/formats/oboInOwl#"
 
 	secureSchema = "https://schema.org/"
 
@@ -42,18 +43,21 @@ var predicates = sync.OnceValue(func() map[string]Kind {
 	for kind, iris := range map[Kind][]string{
 		Label:         {rdfs + "label", skos + "prefLabel"},
 		FallbackLabel: {schema + "name", secureSchema + "name", foaf + "name", "http://purl.org/dc/terms/title"},
-		Alias:         {skos + "altLabel", skos + "hiddenLabel", schema + "alternateName", secureSchema + "alternateName", foaf + "nick", dbo + "alias"},
-		Inverse:       {owl + "inverseOf"},
-		SubjectClass:  {rdfs + "domain"},
-		ObjectClass:   {rdfs + "range"},
-		Declaration:   {rdfs + "subPropertyOf", owl + "equivalentProperty"},
-		redirect:      {dbo + "wikiPageRedirects"},
-		sitelink:      {schema + "about"},
+		Alias: {
+			skos + "altLabel", skos + "hiddenLabel", schema + "alternateName", secureSchema + "alternateName", foaf + "nick", dbo + "alias",
+			obo + "hasExactSynonym", obo + "hasRelatedSynonym",
+		},
+		Inverse:      {owl + "inverseOf"},
+		SubjectClass: {rdfs + "domain"},
+		ObjectClass:  {rdfs + "range"},
+		Declaration:  {rdfs + "subPropertyOf", owl + "equivalentProperty"},
+		redirect:     {dbo + "wikiPageRedirects"},
+		sitelink:     {schema + "about"},
 		ignored: {
 			owl + "sameAs", rdfs + "seeAlso", rdfs + "isDefinedBy", "http://www.w3.org/ns/prov#wasDerivedFrom",
 			foaf + "isPrimaryTopicOf", foaf + "primaryTopic", foaf + "depiction", foaf + "homepage", foaf + "page",
 			dbo + "thumbnail", dbo + "wikiPageWikiLink", dbo + "wikiPageExternalLink", dbo + "wikiPageDisambiguates",
-			dbo + "wikiPageInterLanguageLink", "http://dbpedia.org/property/wikiPageUsesTemplate",
+			dbo + "wikiPageInterLanguageLink", "http://dbpedia.org/property/wikiPageUsesTemplate", obo + "inSubset",
 		},
 	} {
 		for _, iri := range iris {
@@ -264,7 +268,7 @@ func (r *tripleReader) aboutResource(subject string, kind Kind, t *triple) {
 			r.add(record)
 		case isDateType(t.object.datatype):
 			r.flaws.note(unreadableDate, subject, record.Property, t.object.text)
-		case object == owl+"NamedIndividual": // Protégé says this of everything.
+		case object == owl+"NamedIndividual", object == owl+"Class" && record.Property == rdf+"type": // Protégé says one of these of everything.
 			r.add(Record{Kind: Mention, Subject: subject, Marks: record.Marks})
 		case object != "" && (record.Property != rdf+"type" || !r.declare(subject, object)):
 			r.add(record)

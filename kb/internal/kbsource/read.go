@@ -61,17 +61,30 @@ func read(ctx context.Context, name string, r io.Reader, opts Options, emit Emit
 	switch {
 	case len(start) == 0:
 		return errors.New("the file is empty")
+	case !isTable && isOBO(start), extension == ".obo":
+		return readOBO(ctx, in, opts, emit)
+	case (extension == ".ttl" || !isTable && startsWithTriple(start)) && isTurtle(start, extension):
+		return readTurtle(ctx, in, opts, emit)
 	case !isTable && (start[0] == '[' || start[0] == '{'), extension == ".json":
 		return readWikidata(ctx, in, start, opts, emit)
 	case !isTable && startsWithTriple(start):
 		return readTriples(ctx, in, opts, emit)
 	}
-	return readTable(ctx, in, string(head), opts, emit)
+	return readTable(ctx, in, string(head), tableName(name), opts, emit)
+}
+
+// tableName is a file's name without its folder and extensions, or "" for standard input.
+func tableName(path string) string {
+	if path == input.Stdin {
+		return ""
+	}
+	name := filepath.Base(input.Stem(path))
+	return clean(strings.TrimSuffix(name, filepath.Ext(name)))
 }
 
 const (
-	convertRDF = "convert it to N-Triples, for example with: riot --output=nt FILE"
-	convertOWL = "save it as Turtle in Protégé, then " + convertRDF
+	convertRDF = "convert it to N-Triples or Turtle, for example with: riot --output=nt FILE"
+	convertOWL = "save it as Turtle in Protégé"
 	webPage    = "this is a web page, not a KB; if it was downloaded, the server may have sent an error"
 )
 
@@ -94,7 +107,6 @@ var foreignFormats = [...]struct{ magic, advice string }{
 	{"<rdf:RDF", "this is RDF/XML; " + convertRDF},
 	{"Prefix(", "this is OWL's functional syntax; " + convertOWL},
 	{"Prefix: : <", "this is OWL's Manchester syntax; " + convertOWL},
-	{"format-version: ", "this is an OBO file; " + convertOWL},
 }
 
 func refuse(head []byte) error {
@@ -104,7 +116,7 @@ func refuse(head []byte) error {
 		}
 	}
 	if input.Sniff(head) != "" {
-		return errors.New(cmp.Or(binaryAdvice[input.Sniff(head)], "this is not a text file; a KB is built from TSV, CSV, Wikidata JSON or N-Triples in UTF-8"))
+		return errors.New(cmp.Or(binaryAdvice[input.Sniff(head)], "this is not a text file; a KB is built from TSV, CSV, Wikidata JSON, N-Triples, Turtle or OBO in UTF-8"))
 	}
 	return nil
 }

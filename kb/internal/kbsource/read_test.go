@@ -71,7 +71,6 @@ func TestOtherFormatsAreNamed(t *testing.T) {
 		"Prefix(:=<http://example.org/>)":     "save it as Turtle",
 		"a\x00b":                              "not a text file",
 		`<?xml version="1.0"?>`:               "convert it to N-Triples",
-		"@prefix ex: <http://example.org/> .": "If the file is Turtle",
 		"<!DOCTYPE html><p>Too many requests": "web page",
 	} {
 		wantError(t, text, want)

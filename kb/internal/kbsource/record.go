@@ -1,5 +1,5 @@
 // Package kbsource reads the files that a knowledge base is built from: TSV and CSV tables, Wikidata
-// JSON and N-Triples.
+// JSON, N-Triples, Turtle and OBO.
 //
 // A file goes in and batches of Records come out, in file order. One goroutine cuts the file into
 // blocks of whole rows and the others decode them. Everything that depends on a format or a
@@ -39,6 +39,12 @@ func (k Kind) IsName() bool { return k == Label || k == FallbackLabel || k == Ti
 
 // OnlyNames reports whether a record of this kind could come from a table of names.
 func (k Kind) OnlyNames() bool { return k.IsName() || k == Mention }
+
+// The properties of the class statements that a format makes by its layout. A KB knows them by these names.
+const (
+	instanceOf = "instance of"
+	subclassOf = "subclass of"
+)
 
 // Years are those that a value lies in, both included.
 type Years struct{ First, Last int32 }

@@ -20,8 +20,8 @@ const (
 	rowLimit = 16 << 20
 )
 
-func readTable(ctx context.Context, in *bufio.Reader, head string, opts Options, emit Emit) error {
-	l, err := findLayout(head, opts.Columns)
+func readTable(ctx context.Context, in *bufio.Reader, head, name string, opts Options, emit Emit) error {
+	l, err := findLayout(head, name, opts.Columns)
 	if err != nil {
 		return err
 	}
@@ -98,6 +98,9 @@ func (l *layout) addFact(c *chunk, cells []string, line int) error {
 	for r := range idRole {
 		id, label := l.id(cells, r), l.cell(cells, labelRoles[r])
 		ids[r] = cmp.Or(id, label)
+		if r == propertyRole && !l.has(r) {
+			ids[r] = l.only
+		}
 		if ids[r] == "" {
 			return emptyCell(r)
 		}
@@ -199,6 +202,12 @@ func (l *layout) addNames(c *chunk, cells []string) error {
 	if !isPlaceholder(aliases) {
 		for alias := range splitAliases(aliases) {
 			c.addName(id, 0, Alias, alias)
+		}
+	}
+	for class := range splitAliases(l.cell(cells, typeRole)) {
+		class = shortID(clean(class))
+		if class != "" && !isPlaceholder(class) {
+			c.add(Record{Kind: Fact, Marks: OwnName, Subject: id, Property: instanceOf, Object: class})
 		}
 	}
 	if len(c.records) == before {

@@ -158,6 +158,18 @@ func TestReadsWhatCSVWrites(t *testing.T) {
 func FuzzTable(f *testing.F) {
 	seeds := append(slices.Collect(maps.Values(savedTables)), "id,label,aliases,title\na,\"b\"\"\",c|d,e\n", "subject,property,object\na,b,1/2/1931\na,b,13/2/1931\na,b,44 BC")
 	fuzzReader(f, seeds, func(text string, emit Emit) error {
-		return readTable(context.Background(), bufio.NewReader(strings.NewReader(text)), text, Options{Threads: 1, Warn: func(error) {}}, emit)
+		return readTable(context.Background(), bufio.NewReader(strings.NewReader(text)), text, "in", Options{Threads: 1, Warn: func(error) {}}, emit)
 	})
+}
+
+func TestTypeColumn(t *testing.T) {
+	wantRecords(t, "id,label,Type\nD1,aspirin,Chemical | Drug\nD2,fever,NA\n", Options{},
+		"label|D1|aspirin", "fact|D1|instance of|Chemical", "fact|D1|instance of|Drug", "label|D2|fever")
+}
+
+func TestTwoColumnsHoldOneProperty(t *testing.T) {
+	wantRecords(t, "object,subject\nb,a\n", Options{}, "fact|a|in|b")
+	wantRecords(t, "Drug\tEffect\na\tb\n", Options{Columns: Columns{"Drug", "P7", "effect"}}, "fact|a|P7|b")
+	wantRecords(t, "a,b\n", Options{Columns: Columns{"1", "Induces", "2"}}, "fact|a|Induces|b")
+	wantError(t, "subject,link,object\na,p,b\n", "no header found")
 }
