@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/valyala/fastjson"
@@ -82,3 +83,19 @@ func (d *decoder) refuseFile(reason error) {
 		d.err = err
 	}
 }
+
+// addText keeps one of a file's many documents of plain text, or says why not.
+func (d *decoder) addText(doc Document) {
+	err := doc.check()
+	if err == nil && doc.isBlank() {
+		err = errNoText
+	}
+	if err != nil {
+		d.skipped = append(d.skipped, fmt.Errorf("%s: document %q: %w", d.file, doc.ID, err))
+		return
+	}
+	doc.Text = unwrap(doc.Text)
+	d.add(doc, nil)
+}
+
+var errNoText = errors.New("it has no text")

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/factmill/factmill/internal/bioc"
 	"github.com/factmill/factmill/internal/stream/input"
 )
 
@@ -26,10 +27,12 @@ func detect(path string, head []byte) (splitFunc, error) {
 		return nil, cmp.Or(refuseKind(input.Sniff(head)), errBinary)
 	}
 	start := bytes.TrimSpace(head)
-	ext, root := extension(path), rootElement(start)
+	ext, root, articles := extension(path), rootElement(start), bioc.Detect(start)
 	switch {
 	case len(start) == 0:
 		return splitText, nil
+	case articles != nil:
+		return splitArticles(articles), nil
 	case opensWith(start, "<doc "):
 		return splitExtracted, nil
 	case isIndexOrder(start):
@@ -57,7 +60,7 @@ func detect(path string, head []byte) (splitFunc, error) {
 
 var errBinary = errors.New("this is binary data, or UTF-16 with no byte order mark; convert it to UTF-8 text first")
 
-var errOtherXML = errors.New("XML that is not a MediaWiki dump is not read as documents; " +
+var errOtherXML = errors.New("XML that is not a MediaWiki dump or BioC is not read as documents; " +
 	"convert it to text first: xmllint --xpath 'string(/)' FILE")
 
 // htmlRoots are the elements that a page or a fragment of HTML starts with.

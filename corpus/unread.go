@@ -25,7 +25,7 @@ var unreadKinds = []unreadKind{
 	{"a table", ".csv .tsv", `if it is a KB, give it with --kb; if its rows are documents with a "text" column, convert it first: mlr --icsv --ojsonl cat FILE`},
 	{"a spreadsheet", ".xls .xlsx .ods .numbers", `save it as CSV with a "text" column, then convert that: mlr --icsv --ojsonl cat FILE.csv`},
 	{"a Parquet or Arrow table", ".parquet .arrow", `convert it first: duckdb -c "COPY (FROM 'FILE') TO 'FILE.jsonl'"`},
-	{"a KB file", ".kb .nt .nq .ttl .rdf", "a KB is given with --kb, as a table, Wikidata JSON or N-Triples"},
+	{"a KB file", ".kb .nt .nq .ttl .rdf .obo", "a KB is given with --kb"},
 	{"a picture", ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .svg .ico .heic", "if it shows text, convert it first: tesseract FILE FILE"},
 	{"a sound or video file", ".mp3 .wav .flac .ogg .m4a .mp4 .mov .mkv .webm", "give a transcript as text"},
 	{"a script or style sheet", ".js .css", "if it does hold prose, rename it to end in .txt"},

@@ -14,7 +14,6 @@ import (
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang/codepoint"
-	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // Document is a text with its labels. Spans count code points, as in the file.
@@ -44,7 +43,7 @@ type Entity struct {
 
 // Read streams the documents of a file, which may be compressed. Every span lies within its text.
 func Read(path string) iter.Seq2[Document, error] {
-	return input.Records(path, (*Document).prepare)
+	return readFile(path)
 }
 
 // UnmarshalJSON gives the document the id that it gets when `extract` reads the same line.

@@ -17,6 +17,14 @@ const maxRecord = 64 << 20
 // Records streams a file of JSON Lines, or of JSON in another layout. check may refuse a record.
 // Every error names the file, and the line or the record.
 func Records[T any](path string, check func(*T) error) iter.Seq2[T, error] {
+	const headBytes = 4096
+	return Opened(path, headBytes, func(in *bufio.Reader, head []byte, yield func(T, error) bool) {
+		RecordsIn(path, in, head, check)(yield)
+	})
+}
+
+// Opened streams what read makes of a file's text, whose first bytes it is shown so that it can choose a format.
+func Opened[T any](path string, headBytes int, read func(in *bufio.Reader, head []byte, yield func(T, error) bool)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var none T
 		r, err := Open(path)
@@ -25,12 +33,20 @@ func Records[T any](path string, check func(*T) error) iter.Seq2[T, error] {
 			return
 		}
 		defer r.Close() //nolint:errcheck // Only read from.
-		in := bufio.NewReader(Text(r))
-		head, err := in.Peek(in.Size())
+		in := bufio.NewReaderSize(Text(r), headBytes)
+		head, err := in.Peek(headBytes)
 		if err != nil && err != io.EOF {
 			yield(none, fmt.Errorf("%s: %w", path, err))
 			return
 		}
+		read(in, head, yield)
+	}
+}
+
+// RecordsIn is Records for a file that has been [Opened].
+func RecordsIn[T any](path string, in io.Reader, head []byte, check func(*T) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		var none T
 		values, place, number := lines(in), "%s:%d: %w", 0
 		head = bytes.TrimSpace(head)
 		if !IsJSONLines(head) {
