@@ -18,6 +18,14 @@ const (
 	rarestShare = 25000
 )
 
+// A label is scarce with fewer examples than scarceExamples. The network is primed when it has manyScarce
+// such labels, or someScarce that hold most of the examples. Elsewhere priming costs time and a little accuracy.
+const (
+	scarceExamples         = 100
+	someScarce, manyScarce = 32, 256
+	primingPasses          = 3
+)
+
 // labelSet numbers every property that could be learned: the KB's under their own numbers, then those of the gold files.
 type labelSet struct {
 	properties []score.Property
@@ -125,7 +133,7 @@ func (r *round) chooseLabels(examples []classify.Example) {
 
 // networkFor sizes the default classifier. Fewer positives get more passes, but distant labels never get many:
 // the network would learn by heart that the facts which the KB lacks are false, and those are the ones that it is for.
-func (j *Job) networkFor(all []classify.Example) network.Options {
+func (r *round) networkFor(all []classify.Example) network.Options {
 	examples, positives := len(all), 0
 	for i := range all {
 		positives += min(len(all[i].Labels), 1)
@@ -133,13 +141,26 @@ func (j *Job) networkFor(all []classify.Example) network.Options {
 	o := network.Options{Width: 64, MaxFeatures: 250_000, Rate: 0.08, Damping: 0.05, Dropout: 0.25}
 	o.Epochs = min(max(5000/(positives+1), 2), 8)
 	switch {
-	case len(j.Sample.Pages) == 0:
+	case len(r.Sample.Pages) == 0:
 		o.Epochs, o.Rate = max(100_000/examples, 8), 0.05
-	case len(j.Gold) > len(j.Sample.Pages)/10: // People's labels are dear, and worth more time.
+	case len(r.Gold) > len(r.Sample.Pages)/10: // People's labels are dear, and worth more time.
 		o.Epochs = min(max(6_000_000/examples, 2), 8)
+	case needsPriming(r.model.Properties):
+		o.Priming = primingPasses
 	}
-	if j.Profile.Portable { // Its labels are few for its features, and the built-in model must fit in 15 MB.
+	if r.Profile.Portable { // Its labels are few for its features, and the built-in model must fit in 15 MB.
 		o.MaxFeatures, o.Dropout = 190_000, 0.5
 	}
 	return o
+}
+
+func needsPriming(properties []score.Property) bool {
+	scarce, theirs, all := 0, 0, 0
+	for _, p := range properties {
+		all += p.Examples
+		if p.Examples < scarceExamples {
+			scarce, theirs = scarce+1, theirs+p.Examples
+		}
+	}
+	return scarce >= manyScarce || scarce >= someScarce && 2*theirs > all
 }

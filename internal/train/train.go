@@ -164,7 +164,7 @@ func (j *Job) round(ctx context.Context, f fold.Fold) (*round, error) {
 	}
 	trainer := j.Trainer
 	if trainer == nil {
-		trainer = j.networkFor(examples).Train
+		trainer = r.networkFor(examples).Train
 	}
 	r.model.Classifier, err = trainer(ctx, examples, classify.Settings{Labels: len(r.model.Properties), Seed: j.Seed, Threads: j.Threads,
 		Progress: func(done, total int64) { j.Progress("training", "examples", done, total) }})

@@ -3,6 +3,7 @@ package network
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/classify"
@@ -160,7 +161,8 @@ func (t *trainer) findOutputs(e *classify.Example, w *worker, st *step) {
 	if len(e.Labels) > 0 {
 		add(gate, int32(widestAt), boost.Sigmoid(widest)-1)
 	} else {
-		add(gate, int32(widestAt), boost.Sigmoid(widest)*max(1-e.Doubt, gateWeight))
+		weight := max(1-e.Doubt, gateWeight)
+		add(gate, int32(widestAt), t.doubted(boost.Sigmoid(widest), weight)*weight)
 	}
 	if !open {
 		return
@@ -168,10 +170,25 @@ func (t *trainer) findOutputs(e *classify.Example, w *worker, st *step) {
 	simd.Sigmoid(w.best)
 	slopes := w.logits[:gate]
 	copy(slopes, w.best)
+	for label := int32(0); t.Priming > 0 && label < gate; label++ {
+		if slopes[label] > negligible && !slices.Contains(e.Labels, label) && !slices.Contains(e.Known, label) {
+			slopes[label] = t.doubted(slopes[label], 1-e.Doubt)
+		}
+	}
 	multilabel.Errors(e, slopes)
 	for label, slope := range slopes {
 		add(int32(label), w.from[label], slope)
 	}
+}
+
+// doubted returns the error, before it is weighted, of giving probability p to a negative. With priming its loss is
+// -log(1 - weight·p), as if a true fact had only that chance of a label. The pull then fades as p nears one.
+// A constant weight would only delay learning by heart that the facts which the KB lacks are false.
+func (t *trainer) doubted(p, weight float32) float32 {
+	if t.Priming == 0 || weight >= 1 {
+		return p
+	}
+	return p * (1 - p) / (1 - weight*p)
 }
 
 // keepBest scores one support, and keeps each label's highest log-odds so far with the support that gave it.

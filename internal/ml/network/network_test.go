@@ -72,10 +72,18 @@ func TestOverfitSaveReload(t *testing.T) {
 }
 
 func TestGradientMatchesTheLoss(t *testing.T) {
+	checkGradient(t, small, func(p float64) float64 { return -0.5 * math.Log(1-p) })
+	primed := small
+	primed.Priming = 1
+	checkGradient(t, primed, func(p float64) float64 { return -math.Log(1 - 0.5*p) })
+}
+
+func checkGradient(t *testing.T, o Options, doubtfulLoss func(p float64) float64) {
+	t.Helper()
 	e := classify.Example{Subject: []uint32{1}, Object: []uint32{2}, Supports: []classify.Support{{Features: []uint32{3}}, {Features: []uint32{4}}},
 		Labels: []int32{0}, Known: []int32{1}, Doubt: 0.5}
 	random := rand.New(rand.NewPCG(3, 4))
-	tr := newTrainer(small, classify.NewVocabulary([]uint32{1, 2, 3, 4}), 3, random)
+	tr := newTrainer(o, classify.NewVocabulary([]uint32{1, 2, 3, 4}), 3, random)
 	for i := range tr.rows {
 		tr.rows[i] = float32(random.NormFloat64())
 	}
@@ -88,7 +96,7 @@ func TestGradientMatchesTheLoss(t *testing.T) {
 	loss := func() float64 {
 		tr.gradient(&e, &w, &st)
 		p := w.best
-		return -math.Log(float64(p[0])) - math.Log(float64(1-p[1])) - 0.5*math.Log(float64(1-p[2])) - math.Log(float64(p[3]))
+		return -math.Log(float64(p[0])) - math.Log(float64(1-p[1])) + doubtfulLoss(float64(p[2])) - math.Log(float64(p[3]))
 	}
 	for row, group := range []int{2, 2, 0, 1} {
 		for unit := range small.Width {

@@ -17,27 +17,53 @@ type Options struct {
 	Width       int // Of the hidden layer; a multiple of 16.
 	MaxFeatures int // The most frequent ones are kept.
 	Epochs      int
-	Rate        float32
-	Damping     float32 // Adagrad's starting sum. It keeps a rare feature from taking a full step.
-	Dropout     float32 // The share of an example's features left out at each visit.
+	// Priming is how many passes come first over the supports of the positives alone, for labels that are many and
+	// have few examples each. It also limits the pull of doubtful negatives; see doubted.
+	Priming int
+	Rate    float32
+	Damping float32 // Adagrad's starting sum. It keeps a rare feature from taking a full step.
+	Dropout float32 // The share of an example's features left out at each visit.
 }
 
 // maxBatch bounds how many examples see the same weights. Batches start small, while steps are still large.
 const maxBatch = 512
 
-// Train implements classify.Trainer. Each batch has two phases: threads share out its examples to
-// find gradients, then share out the rows to apply them in example order. So the result does not depend on the threads.
+// Train implements classify.Trainer.
 func (o Options) Train(ctx context.Context, examples []classify.Example, s classify.Settings) (classify.Classifier, error) {
 	random := rand.New(rand.NewPCG(s.Seed, 0))
 	t := newTrainer(o, frequentFeatures(examples, o.MaxFeatures), s.Labels, random)
+	if o.Priming > 0 {
+		if err := t.fit(ctx, primers(examples), o.Priming, s, random); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.fit(ctx, examples, o.Epochs, s, random); err != nil {
+		return nil, err
+	}
+	return t.rounded(), nil
+}
+
+// primers returns the positives without their sides, so that the words must tell the labels apart and names cannot.
+func primers(examples []classify.Example) (positives []classify.Example) {
+	for i := range examples {
+		if e := &examples[i]; len(e.Labels) > 0 {
+			positives = append(positives, classify.Example{Supports: e.Supports, Labels: e.Labels})
+		}
+	}
+	return positives
+}
+
+// fit makes passes over the examples. Each batch has two phases: threads share out its examples to find
+// gradients, then share out the rows to apply them in example order. So the result does not depend on the threads.
+func (t *trainer) fit(ctx context.Context, examples []classify.Example, epochs int, s classify.Settings, random *rand.Rand) error {
 	threads := parallel.Threads(s.Threads)
 	workers := make([]worker, threads)
 	steps := make([]step, maxBatch)
-	done, total := 0, o.Epochs*len(examples)
-	for range o.Epochs {
+	done, total := 0, epochs*len(examples)
+	for range epochs {
 		for order := random.Perm(len(examples)); len(order) > 0; {
 			if err := ctx.Err(); err != nil {
-				return nil, err
+				return err
 			}
 			n := min(len(order), maxBatch, 4+done/1000)
 			t.transpose()
@@ -54,7 +80,7 @@ func (o Options) Train(ctx context.Context, examples []classify.Example, s class
 					t.gradient(&e, &workers[w], &steps[i])
 				}
 			})
-			rate := o.Rate * min(1, 2*(1-float32(done)/float32(total)))
+			rate := t.Rate * min(1, 2*(1-float32(done)/float32(total)))
 			parallel.For(shares, shares, func(w, share int) { t.apply(steps[:n], rate, share, shares, &workers[w]) })
 			order, done = order[n:], done+n
 			if s.Progress != nil {
@@ -62,7 +88,7 @@ func (o Options) Train(ctx context.Context, examples []classify.Example, s class
 			}
 		}
 	}
-	return t.rounded(), nil
+	return nil
 }
 
 // frequentFeatures returns at most limit features. Where there are many, those met once are left out.
@@ -127,8 +153,12 @@ func newTrainer(o Options, v *classify.Vocabulary, labels int, random *rand.Rand
 	for i := range t.labels.Data {
 		t.labels.Data[i] = float32(random.NormFloat64()) * 0.8 / float32(math.Sqrt(float64(o.Width)))
 	}
+	prior := float32(-4)
+	if o.Priming > 0 { // Or the pull of a thousand wrong labels would drown that of the right one.
+		prior = min(prior, -float32(math.Log(float64(labels))))
+	}
 	for label := range labels {
-		t.labels.Row(label)[0] = -4
+		t.labels.Row(label)[0] = prior
 	}
 	return t
 }
