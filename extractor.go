@@ -15,6 +15,7 @@ import (
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/ml/brown"
+	"github.com/factmill/factmill/internal/pipeline/encoder"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/merge"
@@ -87,6 +88,7 @@ func NewExtractor(c Config) (_ *Extractor, err error) {
 		view = &fold.View{KB: c.KB}
 	}
 	s := &shared{config: c, engine: score.NewEngine(c.Model.inner, view)}
+	s.engine.Linker.Encoder = encoder.Fast(c.Parser)
 	s.workers.New = func() any { return &worker{linker: s.engine.Linker.NewReader(), mapper: merge.NewMapper(s.engine)} }
 	e := (&Extractor{shared: s}).With(*cmp.Or(c.Filter, &fact.Filter{MinConfidence: DefaultMinConfidence}), c.Explain)
 	return e, e.CheckFilter()

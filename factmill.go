@@ -122,6 +122,8 @@ type Report struct {
 	Labels       int // Pairs that are.
 	// Calibrated is false when too few hidden facts could be judged. The confidences then rank facts, but are not probabilities.
 	Calibrated bool
+	// Coverage estimates the share of the documents' facts that the KB has. It is 0 unless the model learned its entities from the KB.
+	Coverage float32
 }
 
 // Report describes the model's training.

@@ -15,6 +15,7 @@ import (
 	"github.com/factmill/factmill/internal/paper"
 	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/pipeline"
+	"github.com/factmill/factmill/internal/pipeline/encoder"
 	"github.com/factmill/factmill/internal/pipeline/modelfile"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/parallel"
@@ -45,6 +46,8 @@ type TrainConfig struct {
 	// Portable trains on the text alone, for use with any KB or none, as the built-in model is. With no KB it always does.
 	Portable bool
 	Parser   *nlp.Pipeline // The default is the built-in English one.
+	// Encoder gives each token a vector, for a model that learns its own entities. It is "fast", the parser's network.
+	Encoder string
 	// SampleBytes bounds the text that training reads. The default is 80 MiB.
 	SampleBytes int
 	// Folds is how many of five folds are hidden in turn to calibrate the confidence, each costing a training.
@@ -192,6 +195,8 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 		return nil, errors.New("documents need a KB to label them; give --kb, or give labelled documents with --gold")
 	case !hasDocs && !labelled:
 		return nil, errors.New("nothing to learn from; give --kb and documents, or --gold")
+	case cmp.Or(c.Encoder, encoder.FastName) != encoder.FastName:
+		return nil, fmt.Errorf("no encoder is called %q; choose %s", c.Encoder, encoder.FastName)
 	case c.Folds < 0 || c.SampleBytes < 0:
 		return nil, errors.New("the number of folds and the size of the sample cannot be negative")
 	case !c.paperLabeller() && cmp.Or(c.Labeller, "linker") != "linker":
@@ -203,7 +208,7 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 	}
 	job := &train.Job{KB: c.KB, Sample: &sample.Sample{}, Learner: cmp.Or(c.Classifier, "network"),
 		Profile: pipeline.Profile{Portable: c.Portable || !hasDocs, Paths: c.Classifier == "hypenet"},
-		Rounds:  c.Folds, Seed: c.Seed, Threads: c.Threads, Progress: c.Progress.report}
+		Encoder: encoder.Fast(c.parser()), Rounds: c.Folds, Seed: c.Seed, Threads: c.Threads, Progress: c.Progress.report}
 	for _, name := range slices.Sorted(maps.Keys(c.Rename)) {
 		if c.Rename[name] == "" {
 			job.Without = append(job.Without, name)
@@ -234,7 +239,7 @@ func (c *TrainConfig) writeInputs(w io.Writer, job *train.Job) error {
 		err = errors.Join(err, writeDocument(w, "", &doc))
 	}
 	for _, g := range job.Gold {
-		err = errors.Join(err, writeDocument(w, fmt.Sprint(g.Facts, g.Checked, g.Weak), &g.Document))
+		err = errors.Join(err, writeDocument(w, fmt.Sprint(g.Facts, g.Checked, g.Weak, g.Entities), &g.Document))
 	}
 	return err
 }

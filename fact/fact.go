@@ -42,12 +42,14 @@ type Fact struct {
 	Subject       ID     `json:"subject"`
 	SubjectLabel  string `json:"subject_label"`
 	SubjectType   Type   `json:"subject_type"`
-	SubjectKey    string `json:"subject_key,omitempty"` // Names an unlinked subject, the same in every run.
+	SubjectClass  string `json:"subject_class,omitempty"` // The user's own type, where the model has learned any.
+	SubjectKey    string `json:"subject_key,omitempty"`   // Names an unlinked subject, the same in every run.
 	Property      string `json:"property"`
 	PropertyLabel string `json:"property_label"`
 	Object        ID     `json:"object"`
 	ObjectLabel   string `json:"object_label"`
 	ObjectType    Type   `json:"object_type"`
+	ObjectClass   string `json:"object_class,omitempty"`
 	ObjectKey     string `json:"object_key,omitempty"`  // Names an unlinked object, the same in every run.
 	Approximate   bool   `json:"approximate,omitempty"` // The text hedges the date: "around 1850".
 	// OtherForm says that the KB has the fact in reverse, with a narrower class, or with its date at another precision.
@@ -75,10 +77,18 @@ type Evidence struct {
 	SentenceSpan Span   `json:"sentence_span"`
 	SubjectSpan  Span   `json:"subject_span"` // May lie in another sentence.
 	ObjectSpan   Span   `json:"object_span"`
+	// Context is the other sentences that the fact needs.
+	Context []Passage `json:"context,omitempty"`
 
 	// Path and Reasons are set only when an explanation is asked for.
 	Path    string   `json:"path,omitempty"` // The dependency path from subject to object.
 	Reasons []Reason `json:"reasons,omitempty"`
+}
+
+// Passage is a sentence of a document.
+type Passage struct {
+	Text string `json:"sentence"`
+	Span Span   `json:"sentence_span"`
 }
 
 // Reason is a feature of a sentence that speaks for a fact.

@@ -91,6 +91,9 @@ func printTraining(s *session, model *factmill.Model) {
 	r := model.Report()
 	s.notef("Learned %s from %s (%s, %s, %s).", plural(len(model.Properties()), "property"), plural(r.Pages, "page"),
 		plural(r.Words, "word"), plural(r.Pairs, "pair"), plural(r.Labels, "label"))
+	if r.Coverage > 0 {
+		s.notef("The KB seems to have about %.0f%% of the facts in these pages; the confidences allow for the rest.", 100*r.Coverage)
+	}
 	if !r.Calibrated {
 		s.notef("Too few hidden facts could be judged to measure precision. The confidences rank the facts, but read some before you trust them.")
 	}

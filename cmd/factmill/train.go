@@ -31,6 +31,7 @@ type trainingFlags struct {
 	Labeller   string `default:"linker" enum:"linker,gazetteer,noun-phrases" placeholder:"NAME" help:"What finds the pairs to label: linker (the default), gazetteer (the paper's) or noun-phrases (HypeNET's)."`
 	Hops       int    `placeholder:"N" help:"For the gazetteer: how far it reaches from the page's entity, 1 (the default) or 2."`
 	Classifier string `default:"network" enum:"network,fasttext,maxent,hypenet" placeholder:"NAME" help:"network (the default), fasttext, maxent or hypenet."`
+	Encoder    string `default:"fast" placeholder:"NAME" help:"What reads the words for a model that learns its own entities: fast, the parser's network (the default)."`
 	Loss       string `placeholder:"NAME" help:"For fasttext: ova (the default), softmax or hs."`
 	Vectors    string `placeholder:"FILE" help:"For hypenet: word vectors in GloVe's format."`
 	Folds      int    `placeholder:"N" help:"Hide this many of five folds in turn to calibrate, each costing a training (default: as many as it takes, which is mostly one for a large corpus)."`
@@ -43,7 +44,7 @@ func (f *trainingFlags) with(s *session, do func(factmill.TrainConfig) error) (e
 	debug.SetGCPercent(12)
 	stages := s.stages()
 	defer stages.Done()
-	c := factmill.TrainConfig{Labeller: f.Labeller, Hops: f.Hops, Classifier: f.Classifier, Loss: f.Loss, Vectors: f.Vectors,
+	c := factmill.TrainConfig{Labeller: f.Labeller, Hops: f.Hops, Classifier: f.Classifier, Encoder: f.Encoder, Loss: f.Loss, Vectors: f.Vectors,
 		SampleBytes: f.sampleBytes(), Folds: f.Folds, Seed: f.Seed, Threads: s.threads, WorkDir: f.Work, Progress: stages.Report}
 	if c.Parser, err = pipelineAt(f.Parser); err != nil {
 		return err

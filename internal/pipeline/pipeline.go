@@ -14,4 +14,7 @@ type Profile struct {
 	Dates bool
 	// Paths gives the classifier each dependency path as a sequence.
 	Paths bool
+	// Terms says that the model has learned the user's own entities and their classes, in place of the rules for names.
+	// It is Portable too. If Wide, it pairs terms across the whole document.
+	Terms bool
 }

@@ -15,17 +15,21 @@ import (
 const (
 	uncheckedDoubt = 0.995 // For a property that they were not looking for.
 	weakDoubt      = 0.75  // Where they are known to have missed many.
+	silentDoubt    = 0.9   // In a page of which a sparse KB has no fact at all.
 	partialDoubt   = 0.6   // For a pair to which they gave some other label.
 )
 
 // Labelled is a text with people's labels.
 type Labelled struct {
 	sample.Page
-	Facts   []Label
-	Checked []string // The properties of which every fact in the text is labelled.
-	Weak    bool     // Many facts are missing even for those.
+	Facts    []Label
+	Entities []Entity
+	Checked  []string // The properties of which every fact in the text is labelled.
+	Weak     bool     // Many facts are missing even for those.
 
 	checked []int32
+	sparse  bool // The labels are a KB's, which lacks many facts.
+	reading      // For a model of terms.
 }
 
 // Label is a verdict on one fact. Any one span of a side stands for it.
@@ -48,8 +52,8 @@ func (g *Labelled) number(label func(name string) int32) {
 	}
 }
 
-// spansSentences reports whether people often labelled facts whose sides share no sentence.
-func spansSentences(gold []*Labelled) bool {
+// spansSentences reports whether over one in so many labelled facts have sides that share no sentence.
+func spansSentences(gold []*Labelled, oneIn int) bool {
 	all, apart := 0, 0
 	for _, g := range gold {
 		parse, err := g.Parsed()
@@ -68,7 +72,7 @@ func spansSentences(gold []*Labelled) bool {
 			}
 		}
 	}
-	return 5*apart > all
+	return oneIn*apart > all
 }
 
 // verdicts holds the labels that people gave to each pair of referents, true and false.
@@ -79,8 +83,8 @@ type verdict struct{ right, wrong []int32 }
 func (g *Labelled) verdicts(p *link.Page) verdicts {
 	all := verdicts{}
 	for _, f := range g.Facts {
-		objects := referentsAt(p, f.Object)
-		for _, s := range referentsAt(p, f.Subject) {
+		objects := referentsAt(p.Discourse, f.Object)
+		for _, s := range referentsAt(p.Discourse, f.Subject) {
 			for _, o := range objects {
 				v := all[[2]int32{s, o}]
 				list := &v.right
@@ -97,7 +101,7 @@ func (g *Labelled) verdicts(p *link.Page) verdicts {
 	return all
 }
 
-func referentsAt(p *link.Page, spans []nlp.Span) []int32 {
+func referentsAt(p *mention.Discourse, spans []nlp.Span) []int32 {
 	var referents []int32
 	for i := range p.Mentions {
 		m := &p.Mentions[i]
@@ -115,7 +119,7 @@ func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 	if d.fold.Has(g.Hash) && g.judges() {
 		return
 	}
-	p := d.reader.Read(&g.Document, parse)
+	p := g.read(d.reader, parse, g.taught)
 	b.words += len(p.Words)
 	verdicts := g.verdicts(p)
 	pairs := d.writer.Pairs(p, nil)
@@ -128,6 +132,8 @@ func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 		e := d.example(x)
 		e.Labels, e.Known, e.Doubt = v.right, g.checked, uncheckedDoubt
 		switch {
+		case g.sparse && len(g.Facts) == 0:
+			e.Known, e.Doubt = nil, silentDoubt
 		case g.Weak:
 			e.Known, e.Doubt = nil, weakDoubt
 		case len(g.checked) == 0 && len(v.wrong) > 0:
@@ -154,5 +160,8 @@ func (g *Labelled) judges() bool { return len(g.checked) > 0 && !g.Weak }
 
 // covers reports whether the labellers would have labelled a pair if it held. They do not label terms.
 func (g *Labelled) covers(p *link.Page, x *pair.Pair) bool {
+	if g.sparse { // A KB says nothing of what it has no name for.
+		return p.Best(x.Subject) != nil && p.Best(x.Object) != nil
+	}
 	return len(g.checked) > 0 && !p.Form(x.Object).IsTerm()
 }

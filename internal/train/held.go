@@ -117,7 +117,7 @@ func (j *judge) byKB(page *sample.Page, parse *nlp.Doc, out *[]heldRow) {
 }
 
 func (j *judge) byPeople(g *Labelled, parse *nlp.Doc, out *[]heldRow) {
-	p := j.reader.Read(&g.Document, parse)
+	p := g.read(j.reader, parse, g.found)
 	verdicts := g.verdicts(p)
 	for x := range j.findings(p, nil) {
 		label := j.round.jobLabels[x.Label]

@@ -57,6 +57,9 @@ func (j *Job) fitRankers(ctx context.Context, m *score.Model, held []heldRow) er
 		}
 		facts := heldFacts(m, rows)
 		calibrate(ranker, facts)
+		if m.Profile.Terms && j.terms.FromKB {
+			m.Report.Coverage = allowForMissing(ranker, facts)
+		}
 		for row, group := range facts {
 			// The report is of the mode that most of a property's facts come from.
 			if p := properties[row.fact.label]; row.judged && (mode == score.ByEntity || m.Profile.Portable || p.Dated) {

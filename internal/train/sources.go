@@ -42,6 +42,9 @@ func AppendGold(all []*Labelled, path string, weak bool, rename map[string]strin
 		}
 		g := newLabelled(corpus.Document{ID: doc.ID, Title: doc.Title, Text: doc.Text})
 		g.Weak, facts = weak, facts+len(doc.Facts)
+		for _, e := range doc.Entities {
+			g.Entities = append(g.Entities, Entity{ID: e.ID, Class: e.Type, Spans: spans(e.Spans)})
+		}
 		for _, property := range doc.Checked {
 			if name(property) != "" {
 				g.Checked = append(g.Checked, name(property))

@@ -16,6 +16,7 @@ import (
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/pipeline"
+	"github.com/factmill/factmill/internal/pipeline/encoder"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/score"
@@ -43,15 +44,18 @@ type Job struct {
 	Without    []string       // Properties of the KB that are not to be learned.
 	NewMatcher func() Matcher // One of the paper's labellers; nil for the open linker.
 
-	Learner  string           // The name under which a model stores the classifier.
+	Learner  string // The name under which a model stores the classifier.
+	Encoder  encoder.Encoder
 	Trainer  classify.Trainer // Nil for the network, sized to the data.
-	Profile  pipeline.Profile // Run sets Wide and Dates by the labels.
+	Profile  pipeline.Profile // Run sets Terms, Wide and Dates by the labels.
 	Rounds   int              // How many folds get a round; 0 chooses by the size of the corpus.
 	Seed     uint64
 	Threads  int
 	Progress func(stage, unit string, done, total int64)
 
 	labels  labelSet
+	terms   *link.Terms // With linker, for a model of terms.
+	linker  *link.Linker
 	reviews map[[2]kb.Entity][]reviewed
 }
 
@@ -60,6 +64,10 @@ var ErrTooFewLabels = errors.New("too few labels to learn from")
 
 // Run trains a model.
 func (j *Job) Run(ctx context.Context) (*score.Model, error) {
+	j = new(*j) // Choosing the profile may turn the pages into labelled texts.
+	if err := j.chooseProfile(ctx); err != nil {
+		return nil, err
+	}
 	j.prepareLabels()
 	plan := j.plan()
 	var m *score.Model
@@ -137,6 +145,10 @@ type round struct {
 func (j *Job) newRound(ctx context.Context, f fold.Fold) (*round, error) {
 	r := &round{Job: j, fold: f}
 	r.model = &score.Model{Learner: j.Learner, Profile: j.Profile, Lexicon: &link.Lexicon{}}
+	if j.Profile.Terms {
+		r.model.Lexicon.Terms, r.view, r.linker = j.terms, j.linker.View, j.linker.WithTerms(j.terms)
+		return r, nil
+	}
 	if j.KB != nil {
 		r.view = &fold.View{KB: j.KB, Fold: f}
 		if err := r.learnLexicon(ctx); err != nil {
@@ -158,17 +170,21 @@ func (j *Job) round(ctx context.Context, f fold.Fold) (*round, error) {
 	}
 	r.chooseLabels(examples)
 	if len(r.model.Properties) == 0 {
-		return nil, fmt.Errorf("%w: %d pages gave %d pairs, and no property has %d labelled ones. The text must name entities that the KB relates: "+
-			"check that the KB has their names (`factmill kb show`), and see what matches with `factmill label`",
-			ErrTooFewLabels, r.model.Report.Pages, r.model.Report.Pairs, minExamples)
+		return nil, tooFewLabels(r.model.Report)
 	}
 	trainer := j.Trainer
 	if trainer == nil {
-		trainer = r.networkFor(examples).Train
+		trainer = j.sized(r.networkFor(examples), len(examples)).Train
 	}
 	r.model.Classifier, err = trainer(ctx, examples, classify.Settings{Labels: len(r.model.Properties), Seed: j.Seed, Threads: j.Threads,
 		Progress: func(done, total int64) { j.Progress("training", "examples", done, total) }})
 	return r, err
+}
+
+func tooFewLabels(r score.Report) error {
+	return fmt.Errorf("%w: %d pages gave %d pairs, and no property has %d labelled ones. The text must name entities that the KB relates: "+
+		"check that the KB has their names (`factmill kb show`), and see what matches with `factmill label`",
+		ErrTooFewLabels, r.Pages, r.Pairs, minExamples)
 }
 
 // learnLexicon counts names with the KB's own names alone, and then teaches the linker with the counts in place.

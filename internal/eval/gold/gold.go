@@ -37,6 +37,7 @@ type Fact struct {
 
 // Entity is one thing with its mentions.
 type Entity struct {
+	ID    string      `json:"id,omitempty"` // Shared by its mentions in other documents.
 	Type  string      `json:"type"`
 	Spans []fact.Span `json:"spans"`
 }

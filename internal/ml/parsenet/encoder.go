@@ -143,3 +143,19 @@ func (e *Encoder) Scores(segment int) simd.Matrix {
 	e.w.Top.Mul(&e.scores, e.out, width, e.w.Top.Bias, 0)
 	return e.scores
 }
+
+// VectorWidth returns the length of a token's vector: the word alone, and then the last layer's view of it.
+func (s Shape) VectorWidth() int { return int(s.Embedding + 2*s.Units) }
+
+// ReadVectors reads segments, and fills their tokens' rows of vectors, which has one for each span.
+func (e *Encoder) ReadVectors(vectors []float32, text string, spans []token.Span, segments []Segment) {
+	e.Read(text, spans, segments)
+	width, alone := e.w.VectorWidth(), int(e.w.Embedding)
+	for s, segment := range segments {
+		for i := range segment.Count {
+			row := vectors[(segment.First+i)*width:][:width]
+			simd.Dequantize(row[:alone], e.embedding(WordAt(text, spans, segment.First+i)))
+			simd.Dequantize(row[alone:], e.in[e.packing.Row(e.ranks[s], i)*(width-alone):])
+		}
+	}
+}

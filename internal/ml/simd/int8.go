@@ -99,3 +99,10 @@ func (q *Int8Matrix) mulPanel(c []float32, a []uint8, add []float32, column int)
 		c[column+j] = float32(sum)*q.Scale[column+j] + add[column+j]
 	}
 }
+
+// Dequantize restores what Quantize stored, as far as its rounding allows.
+func Dequantize(dst []float32, x []uint8) {
+	for i := range dst {
+		dst[i] = float32(int(x[i])-quantZero) / quantSteps
+	}
+}

@@ -38,6 +38,8 @@ const (
 // Lexicon is what training learns about names. It refers to entities by the KB's own ids, so it outlives
 // a rebuild of the KB. It is stored in the model, as flat lists that decode quickly.
 type Lexicon struct {
+	Terms *Terms // Nil unless the profile has Terms.
+
 	Keys      []uint64 // Of each name.
 	Seen      []uint32
 	Uses      []use

@@ -8,9 +8,12 @@ package link
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/factmill/factmill/corpus"
+	"github.com/factmill/factmill/internal/ml/crf"
 	"github.com/factmill/factmill/internal/pipeline"
+	"github.com/factmill/factmill/internal/pipeline/encoder"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
@@ -85,11 +88,14 @@ func (p *Page) Best(r int32) *Candidate {
 type Linker struct {
 	View    *fold.View // Nil when there is no KB.
 	Profile pipeline.Profile
+	Encoder encoder.Encoder // Needed if the profile has Terms.
 	lexicon *Lexicon
 	index   lexiconIndex
 	class   kb.Property
 	classed bool
 	titled  bool // The KB has the titles of pages.
+
+	looseNames func() map[uint64]kb.Entity
 }
 
 // New binds a lexicon to a KB. view may be nil.
@@ -98,6 +104,7 @@ func New(view *fold.View, lexicon *Lexicon, profile pipeline.Profile) *Linker {
 	if view != nil {
 		l.class, l.classed = view.KB.InstanceOf()
 		l.titled = view.KB.Stats().Titles > 0
+		l.looseNames = sync.OnceValue(func() map[uint64]kb.Entity { return looseNames(view.KB) })
 	}
 	l.index = lexicon.bind(view)
 	return l
@@ -118,6 +125,8 @@ type Reader struct {
 	others     entitySet
 	pairs      []uint64
 	row        []float32
+	encoder    encoder.Reader
+	lattice    crf.Lattice
 	// counted says that the page's entity has statements, so that the lexicon may have counted this very page.
 	counted bool
 }
@@ -127,6 +136,9 @@ func (l *Linker) NewReader() *Reader { return &Reader{Linker: l, spotter: spotte
 
 // Read finds and links the mentions of a document. The page is valid until the next call.
 func (r *Reader) Read(doc *corpus.Document, parse *nlp.Doc) *Page {
+	if r.Profile.Terms {
+		return r.ReadTerms(doc, parse, r.Vectors(parse), r.FindTerms)
+	}
 	p, title := &r.page, doc.Title
 	p.Doc, p.Entity = doc, kb.None
 	if r.View != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/lang/date"
+	"github.com/factmill/factmill/internal/ml/simd"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -70,6 +71,8 @@ type Referent struct {
 	Count       int32  // The number of its mentions.
 	Date        date.Date
 	Approximate bool
+	Class       uint8   // Among the discourse's Classes, if it has any.
+	Probability float32 // That of its surest Span.
 	Nouns       []int32 // The words that say what it is: "film" in "Alien is a film".
 
 	last     int32 // The latest mention.
@@ -95,6 +98,9 @@ type Discourse struct {
 	Referents []Referent
 	// Topic is the referent that the page is about, or None. It has at least one mention.
 	Topic int32
+	// Only a model that has learned its mentions has classes, and a vector for each word.
+	Classes []Class
+	Vectors simd.Matrix
 
 	parse      *nlp.Doc
 	title      []uint64 // The key of each word of the title.

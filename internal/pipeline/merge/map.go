@@ -72,7 +72,7 @@ func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
 func (m *Mapper) side(r int32, c *link.Candidate) side {
 	p := m.page
 	referent := &p.Referents[r]
-	s := side{kind: referent.Type}
+	s := side{kind: referent.Type, class: p.ClassName(r)}
 	switch {
 	case referent.Type == mention.Date:
 		s.id, s.label = referent.Date.String(), referent.Date.String()
@@ -102,6 +102,9 @@ func (m *Mapper) evidence(s *pair.Support) fact.Evidence {
 	e := p.Doc.Provenance(sentence, p.Bytes(object).End)
 	e.Sentence, e.SentenceSpan = sentence.In(p.Text), m.span(sentence)
 	e.SubjectSpan, e.ObjectSpan = m.span(p.Bytes(subject)), m.span(p.Bytes(object))
+	if other := p.Sentences[p.Words[subject.Head].Sentence].Bytes; s.Order.Apart() && m.engine.Model.Profile.Terms {
+		e.Context = []fact.Passage{{Text: other.In(p.Text), Span: m.span(other)}}
+	}
 	return e
 }
 

@@ -27,9 +27,12 @@ type record struct {
 }
 
 type side struct {
-	id, key, label string
-	kind           mention.Type
+	id, key, label, class string
+	kind                  mention.Type
 }
+
+// maxContext is the most sentences that evidence has as its context.
+const maxContext = 1
 
 var statuses = []fact.Status{fact.New, fact.Known, fact.Conflict, fact.Unlinked}
 
@@ -103,6 +106,7 @@ func (r *record) code(c *codec) {
 		c.string(&s.id)
 		c.string(&s.key)
 		c.string(&s.label)
+		c.string(&s.class)
 		number(c, &s.kind)
 		c.failed = c.failed || s.kind >= mention.Types
 	}
@@ -114,6 +118,16 @@ func (r *record) code(c *codec) {
 	for _, span := range [...]*fact.Span{&e.SentenceSpan, &e.SubjectSpan, &e.ObjectSpan} {
 		number(c, &span[0])
 		number(c, &span[1])
+	}
+	sentences := len(e.Context)
+	number(c, &sentences)
+	if c.reading && sentences > 0 {
+		e.Context = make([]fact.Passage, min(sentences, maxContext))
+	}
+	for i := range e.Context {
+		c.string(&e.Context[i].Text)
+		number(c, &e.Context[i].Span[0])
+		number(c, &e.Context[i].Span[1])
 	}
 	reasons := len(e.Reasons)
 	number(c, &reasons)

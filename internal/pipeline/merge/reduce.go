@@ -109,6 +109,7 @@ func (r *reducer) fact(data []byte) (f fact.Fact, err error) {
 				Subject: fact.ID(x.subject.id), SubjectLabel: x.subject.label, SubjectType: x.subject.kind.Public(), SubjectKey: x.subject.key,
 				Property: r.engine.Properties[x.label].ID, PropertyLabel: r.engine.Properties[x.label].Label,
 				Object: fact.ID(x.object.id), ObjectLabel: x.object.label, ObjectType: x.object.kind.Public(), ObjectKey: x.object.key,
+				SubjectClass: x.subject.class, ObjectClass: x.object.class,
 				Approximate: x.approximate, OtherForm: x.otherForm, Confidence: confidence, Inferred: values[0] != 0, Status: x.status,
 			}
 		}

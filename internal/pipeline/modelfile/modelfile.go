@@ -7,6 +7,7 @@
 //	lexicon.ids   JSON: a list of the KB's ids
 //	lexicon.*     the other lists of the lexicon, little-endian
 //	ranker.*      boosted trees
+//	spans         the span head, if the profile has Terms
 //	head          the reader of stated facts, if the model has one
 package modelfile
 
@@ -17,6 +18,7 @@ import (
 	"errors"
 
 	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/ml/crf"
 	"github.com/factmill/factmill/internal/ml/weights"
 	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/link"
@@ -46,6 +48,7 @@ type about struct {
 	Inputs     []string
 	Report     score.Report
 	Infers     bool
+	Terms      *link.Terms `json:",omitempty"`
 }
 
 // list is a section that holds a slice of fixed-size items.
@@ -77,12 +80,15 @@ func lists(m *score.Model) []list {
 
 // Encode returns a model as a file. The same model gives the same bytes.
 func Encode(m *score.Model) ([]byte, error) {
-	described, aboutErr := json.Marshal(about{m.Profile, m.Sources, m.Learner, m.Properties, m.Rankers, score.InputNames[:], m.Report, m.Infers})
+	described, aboutErr := json.Marshal(about{m.Profile, m.Sources, m.Learner, m.Properties, m.Rankers, score.InputNames[:], m.Report, m.Infers, m.Lexicon.Terms})
 	ids, idsErr := json.Marshal(m.Lexicon.IDs)
 	classifier, err := m.Classifier.AppendBinary(nil)
 	sections := []weights.Section{{Name: "about", Data: described}, {Name: "classifier", Data: classifier}, {Name: "lexicon.ids", Data: ids}}
 	for _, l := range lists(m) {
 		sections = append(sections, weights.Section{Name: l.name, Data: l.encode()})
+	}
+	if m.Profile.Terms {
+		sections = append(sections, weights.Section{Name: "spans", Data: m.Lexicon.Terms.Head.Append(nil)})
 	}
 	return weights.Append(nil, magic, version, sections...), cmp.Or(aboutErr, idsErr, err)
 }
@@ -137,5 +143,20 @@ func readFormat2(data []byte) (stored, error) {
 	for _, l := range lists(m) {
 		err = cmp.Or(err, l.decode(file.Section(l.name)))
 	}
+	if m.Profile.Terms {
+		m.Lexicon.Terms = a.Terms
+		err = cmp.Or(err, readHead(a.Terms, file.Section("spans")))
+	}
 	return stored{m, file.Section("classifier"), a.Inputs}, err
+}
+
+func readHead(terms *link.Terms, data []byte) (err error) {
+	if terms == nil {
+		return errDamaged
+	}
+	terms.Head, err = crf.Load(data)
+	if err != nil || !terms.Valid() {
+		return errDamaged
+	}
+	return nil
 }

@@ -58,6 +58,9 @@ func (w *Writer) subject(r int32) []uint32 {
 		w.add(subjectCount, w.number(scale(p.Referents[r].Count)))
 		w.addNaming(r, 0)
 	}
+	if w.Terms {
+		w.addTerm(r, 0)
+	}
 	if r == p.Topic {
 		w.addPage()
 	}
@@ -147,6 +150,9 @@ func (w *Writer) object(r int32) []uint32 {
 		w.addNaming(r, 1)
 	}
 	w.addName(r, objectWord, objectCluster)
+	if w.Terms {
+		w.addTerm(r, 1)
+	}
 	for _, noun := range ref.Nouns[:min(len(ref.Nouns), 2)] {
 		w.add(objectNoun, w.lemma(noun))
 	}

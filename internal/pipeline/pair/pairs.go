@@ -44,6 +44,7 @@ type Support struct {
 	Order           Order
 	Steps           uint8
 
+	fellows  uint8 // For terms: how many supports its pair has.
 	sentence int32
 	pair     uint64
 }
@@ -67,6 +68,10 @@ func (w *Writer) Pairs(p *link.Page, keep func(subject int32) bool) []Pair {
 	}
 	w.Start(p)
 	w.out, w.found, w.pairs = w.out[:0], w.found[:0], w.pairs[:0]
+	if w.Terms {
+		w.pairTerms(keep)
+		return w.pairs
+	}
 	topicAt := int32(mention.None) // The topic's latest mention.
 	if p.Topic != mention.None {
 		topicAt = p.Referents[p.Topic].Fullest
@@ -119,7 +124,7 @@ func (w *Writer) onlyPartOfName(m *mention.Mention) bool {
 func (w *Writer) note(sentence, subject, object int32, order Order, steps int) {
 	mentions := w.page.Mentions
 	pair := uint64(mentions[subject].Referent)<<32 | uint64(mentions[object].Referent)
-	w.found = append(w.found, Support{subject, object, order, uint8(min(steps, 99)), sentence, pair})
+	w.found = append(w.found, Support{subject, object, order, uint8(min(steps, 99)), 0, sentence, pair})
 }
 
 func (w *Writer) pairWithin(sentence int32, keep func(int32) bool) {

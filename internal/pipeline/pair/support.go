@@ -48,6 +48,9 @@ func (w *Writer) support(s *Support) classify.Support {
 			w.addCues(b, 1, kinds, order)
 		}
 	}
+	if w.Terms {
+		w.addTermSupport(s, kinds)
+	}
 	w.addSurroundings(b, beforeObject, afterObject, nothing)
 	w.addAttachment(b)
 	w.addClauseSubject(a, b, order)
@@ -166,11 +169,11 @@ func (w *Writer) addBetween(a, b *mention.Mention, kinds, order atom) {
 	n, likeSubject, likeObject := 0, 0, 0
 	for i := from; i < to; i++ {
 		if m := p.Words[i].Mention; m != mention.None {
-			kind := p.Referents[p.Mentions[m].Referent].Type
-			if kind == p.Referents[a.Referent].Type && p.Mentions[m].Referent != a.Referent {
+			kind := w.kind(p.Mentions[m].Referent)
+			if kind == w.kind(a.Referent) && p.Mentions[m].Referent != a.Referent {
 				likeSubject++
 			}
-			if kind == p.Referents[b.Referent].Type {
+			if kind == w.kind(b.Referent) {
 				likeObject++
 			}
 			i = p.Mentions[m].End - 1

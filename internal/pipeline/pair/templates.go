@@ -82,6 +82,24 @@ const (
 	subjectCount
 	nestedAfter
 	nestedBefore
+	termHead
+	termEnding
+	termLength
+	termProminence
+	termCloses
+	termCount
+	termRivals
+	anyBefore
+	anyAfter
+	anyGovernor
+	sentencesApart
+	denied
+	sentencePlace
+	sharedSentences
+	bothProminent
+	bothClose
+	subjectGovernor
+	nearWord
 )
 
 var templateNames = [...]string{
@@ -107,4 +125,22 @@ var templateNames = [...]string{
 	cueWord: "nearest words before X (0) or Y (1)", cueAndPreposition: "nearest phrase before X (0) or Y (1)", cueCluster: "nearest phrase before X (0) or Y (1)",
 	beforeName: "before the name of X (0) or Y (1)", afterName: "after the name of X (0) or Y (1)", firstNamed: "where X (0) or Y (1) is named",
 	subjectCount: "mentions of X", nestedAfter: "in the longer name, after", nestedBefore: "in the longer name, before",
+	termHead:        "head of X (0) or Y (1)",
+	termEnding:      "ending of X (0) or Y (1)",
+	termLength:      "words of X (0) or Y (1)",
+	termProminence:  "X (0) or Y (1) is in the first sentence; its rank by mentions",
+	termCloses:      "X (0) or Y (1) is in the last sentences",
+	termCount:       "mentions of X (0) or Y (1)",
+	termRivals:      "others of the class of X (0) or Y (1)",
+	anyBefore:       "before some mention of X (0) or Y (1)",
+	anyAfter:        "after some mention of X (0) or Y (1)",
+	anyGovernor:     "some mention of X (0) or Y (1) depends on",
+	sentencesApart:  "sentences apart",
+	denied:          "denied or hedged",
+	sentencePlace:   "first (0), middle (1) or last (2) sentence",
+	sharedSentences: "sentences with both",
+	bothProminent:   "prominence of X and Y",
+	bothClose:       "X and Y in the last sentences",
+	subjectGovernor: "X depends on",
+	nearWord:        "near Y",
 }

@@ -25,24 +25,30 @@ import (
 type Writer struct {
 	pipeline.Profile
 
-	page     *link.Page
-	clusters *brown.Table
-	wordPath []brown.Path // Of each word; 0 until looked up.
-	path     mention.Path
-	pairs    []Pair
-	found    []Support
-	sides    [][2][]uint32 // Each referent's features as a subject and as an object.
-	places   []atom        // The first that the page names.
-	out      []uint32
-	nodes    []classify.Node
-	supports []classify.Support
-	profiles profiles
-	names    map[uint32]string // Nil unless explaining.
+	page      *link.Page
+	clusters  *brown.Table
+	wordPath  []brown.Path // Of each word; 0 until looked up.
+	path      mention.Path
+	pairs     []Pair
+	found     []Support
+	sides     [][2][]uint32 // Each referent's features as a subject and as an object.
+	places    []atom        // The first that the page names.
+	out       []uint32
+	nodes     []classify.Node
+	supports  []classify.Support
+	profiles  profiles
+	related   *classPairs // This and standings are for terms.
+	standings []standing
+	names     map[uint32]string // Nil unless explaining.
 }
 
 // NewWriter returns a writer for the pages of one linker.
 func NewWriter(l *link.Linker) *Writer {
-	return &Writer{Profile: l.Profile, clusters: brown.English(), profiles: profiles{view: l.View}}
+	w := &Writer{Profile: l.Profile, clusters: brown.English(), profiles: profiles{view: l.View}}
+	if w.Terms {
+		w.related = relatedClasses(l.Terms())
+	}
+	return w
 }
 
 // Start starts a page whose pairs another writer found.
@@ -97,6 +103,7 @@ const (
 	orders
 	turns
 	parties
+	classes
 )
 
 func (w *Writer) number(n int) atom {
@@ -114,6 +121,9 @@ var (
 )
 
 func (w *Writer) kind(r int32) atom {
+	if w.Terms {
+		return w.named(classes+atom(w.page.Referents[r].Class), w.page.ClassName(r))
+	}
 	t := w.page.Referents[r].Type
 	return w.named(types+atom(t), typeNames[t])
 }

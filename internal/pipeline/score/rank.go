@@ -109,6 +109,9 @@ func (s *Scorer) setInputs(i int) {
 	if x.Mode == ByEntity {
 		s.setEntityInputs(x)
 	}
+	if s.model.Profile.Terms {
+		s.setTermInputs(x)
+	}
 }
 
 // sureLink caps the probability of a link. That of a neighbour says only that some statement joins the two, which a new fact cannot count on.

@@ -129,7 +129,7 @@ func (s *Scorer) classify(e classify.Example, x Finding) {
 		floor = peripheralFloor
 	}
 	for _, p := range s.predict(e, floor) {
-		if int(p.Label) >= len(s.model.Properties) || s.model.Properties[p.Label].Dated != dated {
+		if int(p.Label) >= len(s.model.Properties) || s.model.Properties[p.Label].Dated != dated || !s.joins(x.Pair, p.Label) {
 			continue
 		}
 		x.Label, x.Support, x.Logit = p.Label, p.Support, boost.Logit(p.Probability)

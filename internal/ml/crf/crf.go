@@ -1,0 +1,127 @@
+// Package crf tags sequences with a linear-chain conditional random field. An item's hashed features and
+// its vector go in, and the probability of each tag comes out. It is linear, so a few hundred sentences
+// are enough to train it, and it is cheap enough to train once for each fold.
+package crf
+
+import (
+	"errors"
+
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/ml/simd"
+	"github.com/factmill/factmill/internal/ml/weights"
+)
+
+// Sequence is a run of items.
+type Sequence struct {
+	Features [][]uint32
+	Vectors  simd.Matrix // A row for each item.
+	Tags     []int       // The right ones, for training.
+}
+
+// Model is a trained field. It is safe to share. Its rows have a column for each tag, padded to whole vectors.
+type Model struct {
+	tags       int
+	vocabulary *classify.Vocabulary
+	rows       []float32   // One for each feature.
+	dense      simd.Matrix // One for each value of a vector.
+	moves      simd.Matrix // One for each tag before.
+}
+
+func newModel(tags, dimensions int, vocabulary *classify.Vocabulary) *Model {
+	width := (tags + 15) &^ 15
+	return &Model{tags, vocabulary, simd.Aligned[float32](len(vocabulary.Features()) * width), simd.NewMatrix(dimensions, width), simd.NewMatrix(width, width)}
+}
+
+// Tags returns the number of tags.
+func (m *Model) Tags() int { return m.tags }
+
+// Lattice is one goroutine's scratch memory. Its zero value is ready.
+type Lattice struct {
+	// A row for each item. All are scaled so that no product underflows.
+	local, forward, backward simd.Matrix
+	ahead                    simd.Matrix // local times backward, over the item's share of the normaliser.
+	moves, turned            simd.Matrix
+	rows                     []int32
+}
+
+// Probabilities returns a row for each item, with the probability of each tag. It is valid until l is used again.
+func (m *Model) Probabilities(l *Lattice, s *Sequence) simd.Matrix {
+	m.start(l, s.Vectors)
+	for i, features := range s.Features {
+		l.rows = m.vocabulary.AppendRows(l.rows[:0], features)
+		simd.SumRows(l.local.Row(i), m.rows, l.rows)
+	}
+	m.sweep(l)
+	return l.backward.Columns(0, m.tags)
+}
+
+// start scores the items by their vectors.
+func (m *Model) start(l *Lattice, vectors simd.Matrix) {
+	for _, x := range []*simd.Matrix{&l.local, &l.forward, &l.backward, &l.ahead} {
+		x.Resize(vectors.Rows, m.moves.Cols)
+		clear(x.Data)
+	}
+	simd.MatMul(l.local, vectors, m.dense)
+}
+
+// sweep is the forward-backward algorithm. It turns the scores in l.local into probabilities in l.backward.
+func (m *Model) sweep(l *Lattice) {
+	width, n := m.moves.Cols, l.local.Rows
+	l.moves.Resize(width, width)
+	l.turned.Resize(width, width)
+	copy(l.moves.Data, m.moves.Data)
+	simd.Exp(l.moves.Data)
+	simd.Transpose(l.turned, l.moves)
+	for i := range n {
+		local, forward := l.local.Row(i), l.forward.Row(i)
+		simd.Softmax(local[:m.tags])
+		clear(local[m.tags:])
+		if i == 0 {
+			copy(forward, local)
+			continue
+		}
+		simd.VecMat(forward, l.forward.Row(i-1), l.moves)
+		simd.Mul(forward, local)
+		total := float32(0)
+		for _, p := range forward[:m.tags] {
+			total += p
+		}
+		simd.Scale(forward, 1/total)
+		simd.Scale(local, 1/total)
+	}
+	for i := n - 1; i >= 0; i-- {
+		backward := l.backward.Row(i)
+		if i < n-1 {
+			simd.VecMat(backward, l.ahead.Row(i+1), l.turned)
+		} else {
+			for tag := range backward {
+				backward[tag] = 1
+			}
+		}
+		copy(l.ahead.Row(i), backward)
+		simd.Mul(l.ahead.Row(i), l.local.Row(i))
+		simd.Mul(backward, l.forward.Row(i))
+	}
+}
+
+// header starts the stored form, which is little-endian. After it come the features, and then the rows of the three tables.
+type header struct{ Tags, Dimensions, Features uint32 }
+
+// Append appends the form that Load reads.
+func (m *Model) Append(b []byte) []byte {
+	features := m.vocabulary.Features()
+	return weights.Pack(b, header{uint32(m.tags), uint32(m.dense.Rows), uint32(len(features))}, features, m.rows, m.dense.Data, m.moves.Data)
+}
+
+// Load reads what Append wrote.
+func Load(data []byte) (*Model, error) {
+	var h header
+	rest, err := weights.Read(data, &h)
+	features, width := int(h.Features), (int(h.Tags)+15)&^15
+	if err != nil || width == 0 || width > 1<<10 || len(rest) != 4*(features+width*(features+int(h.Dimensions)+width)) {
+		return nil, errors.New("the tagger's size does not match its header")
+	}
+	m := newModel(int(h.Tags), int(h.Dimensions), classify.NewVocabulary(weights.Array[uint32](rest[:4*features])))
+	_, err = weights.Read(rest[4*features:], m.rows, m.dense.Data, m.moves.Data)
+	return m, err
+}

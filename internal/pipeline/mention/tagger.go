@@ -1,0 +1,162 @@
+package mention
+
+import (
+	"strings"
+
+	"github.com/factmill/factmill/internal/ml/brown"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/ml/crf"
+	"github.com/factmill/factmill/internal/ml/parsenet"
+	"github.com/factmill/factmill/internal/ml/simd"
+	"github.com/factmill/factmill/nlp"
+)
+
+// The span head tags each word: as outside every span, or as the first or a later word of a span of some class.
+const outside = 0
+
+func firstTag(class uint8) int { return 1 + 2*int(class) }
+func laterTag(class uint8) int { return 2 + 2*int(class) }
+
+// Tags returns how many tags the span head needs for so many classes.
+func Tags(classes int) int { return 1 + 2*classes }
+
+// LeastInside is how likely a word must be to lie in a span. It is under a half, as a
+// missed span loses its facts for good, and the ranker is told how doubtful the others are.
+var LeastInside float32 = 0.3
+
+// Tag returns the spans that the head finds among a discourse's words, without their keys. listed are the KB's names there.
+func (p *Discourse) Tag(head *crf.Model, lattice *crf.Lattice, listed []Span) []Span {
+	var spans []Span
+	for i, sequence := range p.Sequences(listed, nil) {
+		spans = appendSpans(spans, head.Probabilities(lattice, &sequence), p.Sentences[i].Start)
+	}
+	return spans
+}
+
+// appendSpans reads spans off the probabilities of the tags of a sentence, which starts at word first.
+func appendSpans(spans []Span, tags simd.Matrix, first int32) []Span {
+	votes := make([]float32, tags.Cols/2)
+	starts := func(row []float32) bool {
+		balance := float32(0)
+		for class := range uint8(len(votes)) {
+			balance += row[firstTag(class)] - row[laterTag(class)]
+		}
+		return balance > 0
+	}
+	inside := func(i int) bool { return i < tags.Rows && 1-tags.Row(i)[outside] >= LeastInside }
+	for start, end := 0, 1; start < tags.Rows; start, end = end, end+1 {
+		if !inside(start) {
+			continue
+		}
+		for inside(end) && !starts(tags.Row(end)) {
+			end++
+		}
+		clear(votes)
+		for i := start; i < end; i++ {
+			for class := range uint8(len(votes)) {
+				votes[class] += tags.Row(i)[firstTag(class)] + tags.Row(i)[laterTag(class)]
+			}
+		}
+		class := simd.ArgMax(votes)
+		spans = append(spans, Span{Run: Run{first + int32(start), first + int32(end)}, Class: uint8(class), Probability: votes[class] / float32(end-start)})
+	}
+	return spans
+}
+
+// Sequences describes each sentence for the span head. listed are the KB's names in the text, and right the spans to learn.
+func (p *Discourse) Sequences(listed, right []Span) []crf.Sequence {
+	views, tags := p.views(listed), p.tags(right)
+	sequences := make([]crf.Sequence, len(p.Sentences))
+	for i, s := range p.Sentences {
+		sequences[i] = crf.Sequence{Vectors: p.Vectors.Slice(int(s.Start), int(s.End-s.Start)), Tags: tags[s.Start:s.End]}
+		for word := s.Start; word < s.End; word++ {
+			sequences[i].Features = append(sequences[i].Features, p.describe(word, views))
+		}
+	}
+	return sequences
+}
+
+func (p *Discourse) tags(spans []Span) []int {
+	tags := make([]int, len(p.Words))
+	for _, s := range spans {
+		for i := s.Start; i < s.End; i++ {
+			tags[i] = laterTag(s.Class)
+		}
+		tags[s.Start] = firstTag(s.Class)
+	}
+	return tags
+}
+
+// view is a word as its neighbours' features see it. The zero view stands past the end of a sentence.
+type view struct {
+	lower, lemma, ending, tag, name, listed, coarse, fine uint32
+
+	cluster brown.Path
+	long    *view // For a short form: the last word of its long form.
+}
+
+func (p *Discourse) views(listed []Span) []view {
+	views, names, tags := make([]view, len(p.Words)), p.NameTypes(), p.tags(listed)
+	for i := range views {
+		w, lower := &p.Words[i], strings.ToLower(p.Spelling(int32(i)))
+		cluster := brown.English().Path(lower)
+		name := 2 + 2*uint32(names[i])
+		if w.Capital {
+			name++
+		}
+		views[i] = view{lower: w.Lower, lemma: w.Root, ending: classify.Hash(lower[max(0, len(lower)-3):]), tag: 1 + uint32(w.Tag),
+			name: name, listed: uint32(tags[i]), coarse: cluster.Prefix(6), fine: cluster.Prefix(31), cluster: cluster}
+	}
+	long := map[string]*view{}
+	for _, a := range p.Abbreviations() {
+		long[p.Written(a.Short)] = &views[a.Long.End-1]
+	}
+	for i := range views {
+		views[i].long = long[p.Spelling(int32(i))]
+	}
+	return views
+}
+
+const (
+	gramLength = 4
+	maxGrams   = 24
+)
+
+// describe returns a word's features. Each is hashed with its place in this function, so new ones go at the end.
+func (p *Discourse) describe(i int32, views []view) []uint32 {
+	w := &p.Words[i]
+	sentence := &p.Sentences[w.Sentence]
+	at := func(word int32) *view {
+		if word < sentence.Start || word >= sentence.End {
+			return &view{}
+		}
+		return &views[word]
+	}
+	// The noun that ends a phrase says what all of its words name.
+	noun := i
+	for n := w.Depth; n > 0 && (p.Words[noun].Dep == nlp.Compound || p.Words[noun].Dep == nlp.Amod || p.Words[noun].Dep == nlp.Flat); n-- {
+		noun = p.Words[noun].Head
+	}
+	v, before, after, long, join := at(i), at(i-1), at(i+1), at(None), classify.Join
+	if v.long != nil {
+		long = v.long
+	}
+	phrase := &p.Words[noun]
+	features := append(make([]uint32, 0, 64),
+		0, v.lemma, v.tag, v.name, v.listed, v.coarse, v.cluster.Prefix(10), v.fine,
+		before.lower, before.ending, before.fine, before.name, before.listed, at(i-2).lower,
+		after.lower, after.ending, after.fine, after.name, after.listed, at(i+2).lower,
+		join(before.lower, v.lower), join(v.lower, after.lower), join(before.tag, v.tag), join(v.tag, after.tag),
+		join(join(before.name, v.name), after.name), join(uint32(w.Dep), v.tag),
+		phrase.Root, at(noun).ending, at(noun).fine, join(at(phrase.Head).lemma, uint32(phrase.Dep)), join(at(phrase.Head).lemma, at(phrase.Marker).lower),
+		long.lemma, long.ending, long.listed)
+	for place, value := range features {
+		features[place] = join(uint32(place), value)
+	}
+	features = parsenet.Word{Text: p.Spelling(i)}.Features(features)
+	marked := "<" + strings.ToLower(p.Spelling(i)) + ">"
+	for start := max(0, len(marked)-maxGrams); start+gramLength <= len(marked); start++ {
+		features = append(features, classify.Hash(marked[start:start+gramLength]))
+	}
+	return features
+}

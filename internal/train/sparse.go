@@ -1,0 +1,48 @@
+package train
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/factmill/factmill/internal/pipeline/merge"
+	"github.com/factmill/factmill/internal/pipeline/score"
+)
+
+const (
+	// The surest held-out facts, as many as surestShare of the known ones, are taken to be right at surestPrecision.
+	surestShare, surestPrecision = 0.3, 0.85
+	// leastCoverage keeps a model that has learned nothing from calling all its guesses new facts.
+	leastCoverage = 0.15
+)
+
+// allowForMissing recalibrates a ranker that has learned how likely the KB is to have a fact, so that it says how likely
+// the fact is to be true. It returns the share of true facts that the KB has.
+//
+// As in Elkan and Noto (2008), that share shows in the surest facts, which are nearly all true. A fact that
+// the KB lacks then counts as partly right: the more so, the more it looks like those that it has.
+func allowForMissing(ranker *score.Ranker, facts iter.Seq2[*heldRow, *merge.Group]) float32 {
+	var trials []trial
+	known := 0
+	for row, group := range facts {
+		summary, _ := group.Summary()
+		trials, known = append(trials, trial{summary.Best(), summary, row.right, 1}), known+flag(row.right)
+	}
+	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(b.start, a.start) })
+	surest, agreed := trials[:min(len(trials), max(minJudged/2, int(surestShare*float64(known))))], 0
+	for _, t := range surest {
+		agreed += flag(t.right)
+	}
+	coverage := min(max(float32(agreed+1)/float32(len(surest)+1)/surestPrecision, leastCoverage), 1)
+	for i, t := range trials {
+		if t.right {
+			continue
+		}
+		listed := min(ranker.Probability(t.inputs, true), coverage*surestPrecision)
+		t.right, t.weight = true, (1-coverage)/coverage*listed/(1-listed)
+		trials[i].weight -= t.weight
+		trials = append(trials, t)
+	}
+	ranker.Peripheral = regress(trials, 5)
+	return coverage
+}

@@ -1,0 +1,268 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sort"
+
+	"github.com/factmill/factmill/internal/ml/crf"
+	"github.com/factmill/factmill/internal/ml/network"
+	"github.com/factmill/factmill/internal/ml/simd"
+	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/nlp"
+)
+
+const (
+	headFolds = 4
+	// headWords bounds the words that the span head learns from, and headVisits how many it reads over all epochs.
+	headWords, headVisits = 200_000, 700_000
+	// A property joins two classes if at least one in rarestSignature of its labels does.
+	rarestSignature = 100
+)
+
+// Entity is one thing that a labelled text mentions.
+type Entity struct {
+	ID, Class string // Either may be empty.
+	Spans     []nlp.Span
+}
+
+// reading is a labelled text as the span head learns from it, and what the head makes of it.
+type reading struct {
+	parse     *nlp.Doc
+	vectors   simd.Matrix
+	right     []mention.Span
+	sequences []crf.Sequence
+	// found is what a head that never saw the text finds there, so that pairs are learned and judged with its real mistakes.
+	// taught adds the labelled spans that it missed.
+	found, taught []link.Term
+}
+
+// learnTerms learns the user's entities from the labelled texts.
+func (j *Job) learnTerms(ctx context.Context) error {
+	if err := j.readTexts(ctx); err != nil {
+		return err
+	}
+	j.terms.Signatures = j.signatures()
+	errs := make([]error, headFolds)
+	parallel.For(j.Threads, headFolds, func(_, part int) {
+		errs[part] = j.tagFold(ctx, fold.Fold{Part: uint32(part), Parts: headFolds, Seed: j.Seed + 2})
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	j.Progress("learning entities", "heads", headFolds, headFolds+1)
+	if j.terms.FromKB { // What the other heads found beyond the KB's names must not be learned as no entity.
+		var finder mention.Finder
+		for _, g := range j.Gold {
+			g.sequences = finder.Words(g.parse, g.vectors).Sequences(nil, link.Spans(g.found))
+		}
+	}
+	var err error
+	j.terms, err = j.termsWithout(ctx, fold.Fold{})
+	for _, g := range j.Gold {
+		g.sequences = nil
+	}
+	return err
+}
+
+// readTexts encodes the labelled texts, and describes their words for the span head.
+func (j *Job) readTexts(ctx context.Context) error {
+	linker := j.linker.WithTerms(j.terms)
+	types, err := parallel.Collect(visit(ctx, j, "encoding", j.Gold, func() func(*Labelled, *nlp.Doc, *[mention.MaxClasses][mention.Types]int) {
+		reader, finder := linker.NewReader(), new(mention.Finder)
+		return func(g *Labelled, _ *nlp.Doc, types *[mention.MaxClasses][mention.Types]int) {
+			g.parse, _ = g.Parsed() // Its own copy; the visit has read it without fault.
+			g.vectors = reader.Vectors(g.parse)
+			p := finder.Words(g.parse, g.vectors)
+			g.right = g.spans(p, j.terms.Classes)
+			var listed []mention.Span
+			if !j.terms.FromKB {
+				listed = link.Spans(linker.Listed(p))
+			}
+			g.sequences = p.Sequences(listed, g.right)
+			names := p.NameTypes()
+			for _, s := range g.right {
+				types[s.Class][names[s.End-1]]++
+			}
+		}
+	}))
+	for class := range j.terms.Classes {
+		var votes [mention.Types]float32
+		for _, part := range types {
+			for kind, n := range part[class] {
+				votes[kind] += float32(n)
+			}
+		}
+		j.terms.Classes[class].Type = commonType(votes)
+	}
+	return err
+}
+
+// commonType returns the type of name that the parser gives to most of a class's mentions, or Concept.
+func commonType(votes [mention.Types]float32) mention.Type {
+	best, total := simd.ArgMax(votes[:]), float32(0)
+	for _, n := range votes {
+		total += n
+	}
+	if 2*votes[best] <= total {
+		return mention.Concept
+	}
+	return mention.Type(best)
+}
+
+// runAt returns the words that some bytes touch, as far as they lie in one sentence.
+func runAt(p *mention.Discourse, s nlp.Span) (mention.Run, bool) {
+	start := int32(sort.Search(len(p.Words), func(i int) bool { return p.Words[i].End > s.Start }))
+	end := int32(sort.Search(len(p.Words), func(i int) bool { return p.Words[i].Start >= s.End }))
+	if start >= end {
+		return mention.Run{}, false
+	}
+	return mention.Run{Start: start, End: min(end, p.Sentences[p.Words[start].Sentence].End)}, true
+}
+
+// spans returns the labelled mentions. Of those that overlap it keeps the first and longest.
+func (g *Labelled) spans(p *mention.Discourse, classes []mention.Class) []mention.Span {
+	var all, kept []mention.Span
+	for _, e := range g.Entities {
+		for _, s := range e.Spans {
+			if run, ok := runAt(p, s); ok {
+				all = append(all, mention.Span{Run: run, Class: classNamed(classes, e.Class), Probability: 1})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b mention.Span) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End)) })
+	for _, s := range all {
+		if len(kept) == 0 || kept[len(kept)-1].End <= s.Start {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+func classNamed(classes []mention.Class, name string) uint8 {
+	return uint8(max(0, slices.IndexFunc(classes, func(c mention.Class) bool { return c.Name == name })))
+}
+
+// chooseClasses returns the commonest classes of the labelled entities, after one with no name for all the rest.
+func chooseClasses(texts []*Labelled) []mention.Class {
+	counts := map[string]int{}
+	for _, g := range texts {
+		for _, e := range g.Entities {
+			counts[e.Class]++
+		}
+	}
+	delete(counts, "")
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	classes := []mention.Class{{Type: mention.Concept}}
+	for _, name := range names[:min(len(names), mention.MaxClasses-1)] {
+		classes = append(classes, mention.Class{Name: name, Type: mention.Concept})
+	}
+	return classes
+}
+
+// signatures returns the classes that each property joins in the labels.
+func (j *Job) signatures() map[string][][2]uint8 {
+	counts, totals := map[string]map[[2]uint8]int{}, map[string]int{}
+	for _, g := range j.Gold {
+		classes := map[nlp.Span]uint8{}
+		for _, e := range g.Entities {
+			for _, s := range e.Spans {
+				classes[s] = classNamed(j.terms.Classes, e.Class)
+			}
+		}
+		for _, f := range g.Facts {
+			id := j.labels.properties[f.label].ID
+			if counts[id] == nil {
+				counts[id] = map[[2]uint8]int{}
+			}
+			if !f.False {
+				counts[id][[2]uint8{classes[f.Subject[0]], classes[f.Object[0]]}]++
+				totals[id]++
+			}
+		}
+	}
+	signatures := map[string][][2]uint8{}
+	for id, joined := range counts {
+		maps.DeleteFunc(joined, func(_ [2]uint8, n int) bool { return n*rarestSignature < totals[id] })
+		signatures[id] = slices.SortedFunc(maps.Keys(joined), func(a, b [2]uint8) int { return slices.Compare(a[:], b[:]) })
+	}
+	return signatures
+}
+
+// termsWithout trains a span head, and notes which names share an id, from the texts outside a fold.
+func (j *Job) termsWithout(ctx context.Context, f fold.Fold) (*link.Terms, error) {
+	terms, texts := *j.terms, slices.DeleteFunc(slices.Clone(j.Gold), func(g *Labelled) bool { return f.Has(g.Hash) || len(g.right) == 0 })
+	if len(texts) == 0 {
+		texts = j.Gold
+	}
+	if !terms.FromKB {
+		terms.IDs = sharedIDs(texts)
+	}
+	var sequences []crf.Sequence
+	words := 0
+	for i := 0; i < len(texts) && words < headWords; i++ {
+		sequences, words = append(sequences, texts[i].sequences...), words+texts[i].vectors.Rows
+	}
+	var err error
+	terms.Head, err = crf.Options{Tags: mention.Tags(len(terms.Classes)), Epochs: min(max(headVisits/(words+1), 3), 15), Seed: j.Seed}.Train(ctx, sequences)
+	return &terms, err
+}
+
+// sharedIDs returns the id that each name has most often.
+func sharedIDs(texts []*Labelled) map[uint64]string {
+	type naming struct {
+		key uint64
+		id  string
+	}
+	ids, counts := map[uint64]string{}, map[naming]int{}
+	for _, g := range texts {
+		for _, e := range g.Entities {
+			for _, s := range e.Spans {
+				n := naming{link.LooseKey(s.In(g.Text)), e.ID}
+				counts[n]++
+				if best, known := ids[n.key]; e.ID != "" && n.key != 0 && (!known || counts[n] > counts[naming{n.key, best}]) {
+					ids[n.key] = e.ID
+				}
+			}
+		}
+	}
+	return ids
+}
+
+// tagFold finds the terms of a fold's texts with a head that has not seen them.
+func (j *Job) tagFold(ctx context.Context, f fold.Fold) error {
+	terms, err := j.termsWithout(ctx, f)
+	if err != nil {
+		return err
+	}
+	reader, finder := j.linker.WithTerms(terms).NewReader(), new(mention.Finder)
+	for _, g := range j.Gold {
+		if f.Has(g.Hash) {
+			p := finder.Words(g.parse, g.vectors)
+			g.found = reader.FindTerms(p)
+			g.taught = reader.Identify(p, link.Spans(g.found), g.right)
+		}
+	}
+	return nil
+}
+
+// read links a labelled text. A model of terms reads it with the given ones.
+func (g *Labelled) read(r *link.Reader, parse *nlp.Doc, terms []link.Term) *link.Page {
+	if !r.Profile.Terms {
+		return r.Read(&g.Document, parse)
+	}
+	return r.ReadTerms(&g.Document, parse, g.vectors, func(*mention.Discourse) []link.Term { return terms })
+}
+
+// sized adapts the classifier to a model of terms, whose labels are few and whose features are many.
+func (j *Job) sized(o network.Options, examples int) network.Options {
+	if j.Profile.Terms {
+		o.Epochs, o.Rate, o.Dropout = 6, 0.05, 0.5
+	}
+	return o
+}
