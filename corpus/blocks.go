@@ -15,7 +15,11 @@ const (
 	blockBytes = 256 << 10
 	// maxRecordBytes bounds a line of JSON or a page of XML, escapes included.
 	maxRecordBytes = 2 * MaxTextBytes
+	// maxPackedBytes bounds a PDF, Word, Excel or e-mail file, which is held in memory.
+	maxPackedBytes = 512 << 20
 )
+
+var errFileTooLarge = fmt.Errorf("the file is over the limit of %d MiB; split it", maxPackedBytes>>20)
 
 var errRecordTooLong = fmt.Errorf("one line or page is over the limit of %d MiB; split it into smaller documents", maxRecordBytes>>20)
 
@@ -81,12 +85,39 @@ func (s *stream) whole(decode func(*decoder, []byte) error) error {
 	if err != nil {
 		return err
 	}
+	if len(data) > MaxTextBytes {
+		return s.refuse(errTooLong)
+	}
+	return s.sendFile(func(d *decoder) error { return decode(d, data) })
+}
+
+// wholePacked is whole for a file that holds pictures and fonts beside its text.
+func (s *stream) wholePacked(decode func(*decoder, []byte) error) error {
+	data, err := s.readPacked()
+	if errors.Is(err, errFileTooLarge) {
+		return s.refuse(err)
+	}
+	if err != nil {
+		return err
+	}
+	return s.sendFile(func(d *decoder) error { return decode(d, data) })
+}
+
+func (s *stream) readPacked() ([]byte, error) {
+	if s.file.Size > maxPackedBytes {
+		return nil, errFileTooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(s, maxPackedBytes+1))
+	if len(data) > maxPackedBytes {
+		return nil, errFileTooLarge
+	}
+	return data, err
+}
+
+// sendFile is send for a task whose failure is that of the whole file.
+func (s *stream) sendFile(decode func(*decoder) error) error {
 	return s.send(func(d *decoder) {
-		err := errTooLong
-		if len(data) <= MaxTextBytes {
-			err = decode(d, data)
-		}
-		if err != nil {
+		if err := decode(d); err != nil {
 			d.refuseFile(err)
 		}
 	})

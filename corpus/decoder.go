@@ -3,6 +3,7 @@ package corpus
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/valyala/fastjson"
 
@@ -22,6 +23,7 @@ type batch struct {
 	file    *input.File
 	docs    []Document
 	skipped []error
+	warning error // the first
 }
 
 // A decoder is one worker. It collects a batch, and keeps its parsers' memory between tasks.
@@ -71,6 +73,23 @@ func (d *decoder) skipPage(line int, title string, reason error) {
 		reason = fmt.Errorf("page %q: %w", title, reason)
 	}
 	d.skipped = append(d.skipped, errorAt(d.file, line, reason))
+}
+
+// warn notes a loss that leaves the file's documents usable. It is given nil for none.
+func (d *decoder) warn(loss error) {
+	if d.warning == nil && loss != nil {
+		d.warning = fmt.Errorf("%s: %w", d.file, loss)
+	}
+}
+
+func (d *decoder) fileID() string { return fileID(d.file) }
+
+// fileID names a document for its file, so that evidence leads back to it. Standard input gives "".
+func fileID(f *input.File) string {
+	if f.Path == input.Stdin {
+		return ""
+	}
+	return filepath.ToSlash(f.Path)
 }
 
 // refuseFile gives up on a file. That is an error if the user named it, but one

@@ -23,14 +23,23 @@ type splitFunc func(*stream) error
 // detect chooses a file's format. Its first bytes count for more than its
 // extension, since WikiExtractor's files and standard input have none.
 func detect(path string, head []byte) (splitFunc, error) {
-	if input.Sniff(head) != "" {
-		return nil, cmp.Or(refuseKind(input.Sniff(head)), errBinary)
-	}
-	start := bytes.TrimSpace(head)
+	start, sniffed := bytes.TrimSpace(head), input.Sniff(head)
 	ext, root, articles := extension(path), rootElement(start), bioc.Detect(start)
 	switch {
+	case sniffed == ".pdf", ext == ".pdf":
+		return splitPDF, nil
+	case sniffed == ".zip", sniffed != ".doc" && (ext == ".docx" || ext == ".xlsx"):
+		return splitOffice, nil
+	case sniffed != "":
+		return nil, cmp.Or(refuseKind(sniffed), errBinary)
 	case len(start) == 0:
 		return splitText, nil
+	case ext == ".csv", ext == ".tsv":
+		return splitCSV, nil
+	case startsMailbox(head), ext == ".mbox":
+		return splitMailbox, nil
+	case ext == ".eml", isMail(start):
+		return splitMail, nil
 	case articles != nil:
 		return splitArticles(articles), nil
 	case opensWith(start, "<doc "):

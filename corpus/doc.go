@@ -2,7 +2,8 @@
 // documents.
 //
 // [Read] takes JSON Lines, plain text, MediaWiki XML dumps, WikiExtractor's
-// output, CirrusSearch dumps, HTML, Markdown and CoNLL-U, compressed or not.
+// output, CirrusSearch dumps, HTML, Markdown, PDF, DOCX, e-mail, CSV, XLSX,
+// PubTator, BioC and CoNLL-U, compressed or not.
 // Each [Document] that comes out is prose in which a newline ends a sentence.
 // JSON Lines and plain text keep their length in code points, so that the spans
 // of a fact point into the user's own text. Markup is rewritten as prose.

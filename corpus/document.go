@@ -3,8 +3,10 @@ package corpus
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,6 +21,8 @@ const MaxTextBytes = 32 << 20
 
 var errTooLong = fmt.Errorf("the document is over the limit of %d MiB; split it into smaller documents", MaxTextBytes>>20)
 
+var errPageStarts = errors.New("the starts of the pages must lie in the text, in order")
+
 // A Document is one text with what its source says about it. Offsets are bytes
 // of Text; the JSON form counts code points.
 type Document struct {
@@ -26,6 +30,7 @@ type Document struct {
 	Title  string
 	URL    string // for a wiki page, the permanent link of its revision
 	Entity string // the KB id of the page's subject, if the source gives one
+	Date   string // the day on which it was written, in ISO 8601, if the source gives one
 
 	Retrieved      string // the day on which URL was read, in ISO 8601, if the source gives one
 	Disambiguation bool   // the page's markup says that it only lists namesakes
@@ -34,6 +39,9 @@ type Document struct {
 	Text      string
 	Links     []Link     // in order of Start
 	Citations []Citation // in order of At
+
+	// PageStarts says where in Text each page of a PDF starts.
+	PageStarts []int
 
 	// Redirect is the title that a redirect page points to. Such a page has no Text.
 	Redirect string
@@ -86,6 +94,9 @@ func (d *Document) check() error {
 		if link.Start < 0 || link.End < link.Start || link.End > len(d.Text) {
 			return fmt.Errorf("the link to %q lies outside the text", link.Target)
 		}
+	}
+	if !slices.IsSorted(d.PageStarts) || slices.ContainsFunc(d.PageStarts, func(at int) bool { return at < 0 || at > len(d.Text) }) {
+		return errPageStarts
 	}
 	for _, citation := range d.Citations {
 		if citation.At < 0 || citation.At > len(d.Text) {

@@ -6,18 +6,17 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+	"golang.org/x/net/html/charset"
 
 	"github.com/factmill/factmill/corpus/internal/prose"
 	"github.com/factmill/factmill/corpus/internal/wikitext"
 	"github.com/factmill/factmill/internal/lang/pagetitle"
-	"github.com/factmill/factmill/internal/stream/input"
 )
 
 // What is not prose: by element, by ARIA role, and by the classes of MediaWiki's pages.
@@ -43,11 +42,27 @@ var (
 
 func splitHTML(s *stream) error {
 	return s.whole(func(d *decoder, data []byte) error {
-		if err := checkUTF8(data); err != nil {
-			return err
+		var page io.Reader = bytes.NewReader(data)
+		if !utf8.Valid(data) { // A page that is valid was saved as UTF-8, whatever it still declares.
+			encoding, name, _ := charset.DetermineEncoding(data, "")
+			if name == "utf-8" {
+				return checkUTF8(data)
+			}
+			page = encoding.NewDecoder().Reader(page)
 		}
-		return d.addHTML(bytes.NewReader(data), "")
+		return d.addHTML(page, "")
 	})
+}
+
+// htmlText returns the prose of a message's HTML.
+func (d *decoder) htmlText(page []byte) (string, error) {
+	root, err := html.Parse(bytes.NewReader(page))
+	if err != nil {
+		return "", err
+	}
+	runInLists(root)
+	writeChildren(&d.prose, root)
+	return d.prose.Finish().Text, nil
 }
 
 // addHTML adds the prose of a page: all of it that is not marked as furniture.
@@ -58,10 +73,9 @@ func (d *decoder) addHTML(page io.Reader, title string) error {
 		return fmt.Errorf("cannot be read as HTML: %w", err)
 	}
 	content := cmp.Or(findElement(root, isMain), root)
-	doc := Document{Title: cmp.Or(title, d.pageTitle(root, content)), URL: canonicalURL(root)}
-	if d.file.Path != input.Stdin {
-		doc.ID = filepath.ToSlash(d.file.Path) // Many files share a title.
-	}
+	removeFurniture(content)
+	runInLists(content)
+	doc := Document{ID: d.fileID(), Title: cmp.Or(title, d.pageTitle(root, content)), URL: canonicalURL(root), Date: publicationDate(root)}
 	return d.addElement(doc, content, nil)
 }
 

@@ -22,7 +22,8 @@ func TestHTML(t *testing.T) {
 	want.ID, want.URL = "page", "https://example.org/wick"
 	expect(t, "page", htmlPage, Options{}, want)
 	expect(t, "a.htm", "<meta charset=windows-1252>Ads<main>Café is<br>open<br> <br>Daily</main>", Options{}, Document{ID: "a.htm", Text: "Café is open\n\nDaily"})
-	expectError(t, "a.htm", "<p>\nCaf\xe9", "a.htm: line 2: the text is not UTF-8")
+	expect(t, "a.htm", "<meta charset=iso-8859-2><p>\xa3\xf3d\xbc", Options{}, Document{ID: "a.htm", Text: "Łódź"})
+	expectError(t, "a.htm", "<meta charset=utf-8><p>\nCaf\xe9", "a.htm: line 2: the text is not UTF-8")
 }
 
 func TestMarkdown(t *testing.T) {
@@ -50,6 +51,30 @@ func TestMarkupThatIsNotTheSentence(t *testing.T) {
 			doc.Title = "Life"
 		}
 		expect(t, markup[0], markup[1], Options{}, doc)
+	}
+}
+
+func TestFurnitureListsAndMarks(t *testing.T) {
+	for page, want := range map[string]string{
+		`<div id="cookie-banner">Ads.</div><p>Born.</p><div class="x commentsArea"><p>No.</p></div>`:      "Born.",
+		`<p>Born.</p><div class="has-sidebar">Wed.</div><div id="related-party-transactions">Sold.</div>`: "Born.\n\nWed.\n\nSold.",
+		`<div class="comment">All there is.</div>`:                                                        "All there is.",
+		`<p>Founded by:</p> <ul><li>Ann<li>Bo<li>Cy</ul>`:                                                 "Founded by: Ann, Bo and Cy.",
+		`<p>Notes:</p><ul><li>Ann left.<li>Bo</ul>`:                                                       "Notes:\n\nAnn left.\n\nBo",
+		`<p>Leeds<sup>1</sup> had 10<sup>6</sup> km<sup>2</sup> in 1931<sup>2,3</sup>.<sup>4</sup>`:       "Leeds had 10⁶ km² in 1931.",
+	} {
+		expect(t, "a.html", page, Options{}, Document{ID: "a.html", Text: want})
+	}
+}
+
+func TestPublicationDate(t *testing.T) {
+	for head, want := range map[string]string{
+		`<meta property="article:published_time" content="2019-05-21T23:00:00-07:00">`: "2019-05-21",
+		`<script type="application/ld+json">{"datePublished" : "2019-05-21"}</script>`: "2019-05-21",
+		`<header><h1></h1><time datetime="2019-05-21"></time></header>`:                "2019-05-21",
+		`<p><time datetime="1931-01-02"></time></p>`:                                   "",
+	} {
+		expect(t, "a.html", head+"Born.", Options{}, Document{ID: "a.html", Date: want, Text: "Born."})
 	}
 }
 

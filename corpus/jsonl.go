@@ -6,6 +6,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/stream/input"
 )
 
@@ -68,6 +69,10 @@ func (d *decoder) decodeRecord(record []byte) error {
 	doc, err := decodeDocument(object)
 	if err != nil {
 		return err
+	}
+	if doc.Date == "" {
+		_, _, err := readDate(scalar(field(object, "date")), date.Unknown)
+		d.warn(err)
 	}
 	categories := d.categoriesIn(field(object, "categories"))
 	if isExtracted(doc) {

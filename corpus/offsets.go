@@ -28,7 +28,7 @@ func toBytes(text string, offsets []*int) bool {
 	return true
 }
 
-// offsets points to every position that the document's links and citations hold.
+// offsets points to every position that the document's links, citations and pages hold.
 func (d *Document) offsets() []*int {
 	offsets := make([]*int, 0, 2*len(d.Links)+len(d.Citations))
 	for i := range d.Links {
@@ -36,6 +36,9 @@ func (d *Document) offsets() []*int {
 	}
 	for i := range d.Citations {
 		offsets = append(offsets, &d.Citations[i].At)
+	}
+	for i := range d.PageStarts {
+		offsets = append(offsets, &d.PageStarts[i])
 	}
 	return offsets
 }

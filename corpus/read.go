@@ -9,7 +9,6 @@ import (
 	"io"
 	"iter"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 
 	"github.com/factmill/factmill/internal/stream/input"
@@ -33,6 +32,12 @@ type Options struct {
 	// Skipped is told of each bad page in a dump, and each file in a folder that
 	// cannot be read as text; reading goes on. When it is nil, they are errors.
 	Skipped func(error)
+
+	// Warn is told, once a file, of a loss that left its documents usable: a date that cannot be read, or a scanned page.
+	Warn func(error)
+
+	// TextColumn is the header of the column that holds a table's text. The default is "text".
+	TextColumn string
 
 	// Progress is told how many bytes of the files, as stored, have been read.
 	// The total is 0 when it is not known.
@@ -70,6 +75,7 @@ func read(ctx context.Context, paths []string, opts Options, yield func(Document
 		return (&decoder{chosen: chosen, redirects: opts.Redirects}).run
 	}
 	total, out := input.TotalSize(files), namer{yield: yield}
+	var warned *input.File
 	for b, err := range parallel.Map(ctx, opts.Threads, source.tasks(files), newWorker) {
 		if err != nil {
 			return err
@@ -79,6 +85,10 @@ func read(ctx context.Context, paths []string, opts Options, yield func(Document
 				return skipped
 			}
 			opts.Skipped(skipped)
+		}
+		if b.warning != nil && b.file != warned && opts.Warn != nil {
+			warned = b.file
+			opts.Warn(b.warning)
 		}
 		if !out.add(b) {
 			return errStopped
@@ -121,7 +131,7 @@ func (n *namer) add(b batch) bool {
 
 func (n *namer) endFile() bool {
 	if n.waiting != nil {
-		n.waiting.ID = filepath.ToSlash(n.file.Path)
+		n.waiting.ID = fileID(n.file)
 	}
 	return n.release()
 }
@@ -148,6 +158,8 @@ type stream struct {
 	*bufio.Reader
 	file  *input.File
 	yield func(task, error) bool
+
+	textColumn string
 }
 
 func (s *stream) send(decode func(*decoder)) error {
@@ -165,7 +177,7 @@ func (s *stream) refuse(reason error) error {
 func (p *fileOpener) tasks(files []*input.File) iter.Seq2[task, error] {
 	return func(yield func(task, error) bool) {
 		for _, f := range files {
-			if err := p.splitFile(&stream{file: f, yield: yield}); err != nil {
+			if err := p.splitFile(&stream{file: f, yield: yield, textColumn: p.opts.TextColumn}); err != nil {
 				if !errors.Is(err, errStopped) {
 					yield(task{}, err)
 				}

@@ -72,7 +72,7 @@ func TestFoldersAndDefaultIDs(t *testing.T) {
 	if want := []string{"d/a/one.jsonl", "d/b.txt", hashOf("C."), "T", hashOf("E.")}; err != nil || !slices.Equal(ids(docs), want) {
 		t.Errorf("got %q and %v, want %q", ids(docs), err, want)
 	}
-	if !strings.Contains(skipped, "d/old.txt: line 2: the text is not UTF-8") || !strings.Contains(skipped, "d/p.pdf: a PDF") {
+	if !strings.Contains(skipped, "d/old.txt: line 2: the text is not UTF-8") || !strings.Contains(skipped, "d/p.pdf: the PDF is damaged") {
 		t.Errorf("skipped %q", skipped)
 	}
 	if _, err := parallel.Collect(Read(t.Context(), []string{"d"}, Options{})); err == nil {
@@ -90,9 +90,9 @@ func TestMissingPathIsFoundBeforeAnyDocument(t *testing.T) {
 }
 
 func TestUnreadKindsAreNamed(t *testing.T) {
-	expectError(t, "a.PDF", "text", "a.PDF: a PDF file is not read as documents; convert it to text first: pdftotext")
-	expectError(t, "download", "%PDF-1.4", "download: a PDF")
-	expectError(t, "a.docx", "PK\x03\x04", "pandoc")
+	expectError(t, "a.RTF", "text", "a.RTF: an RTF file is not read as documents; convert it to text first: pandoc")
+	expectError(t, "download", "%!PS-Adobe", "download: a PostScript")
+	expectError(t, "a.docx", "PK\x03\x04", "damaged or cut short")
 	expectError(t, "a.txt", `{\rtf1 Hello}`, "an RTF file")
 	expectError(t, "a.tsv", "subject\tproperty\tobject", "--kb")
 	expectError(t, "a.bin", "\x7fELF\x00", "binary")

@@ -24,12 +24,14 @@ type jsonDocument struct {
 	Title          string     `json:"title,omitempty"`
 	URL            string     `json:"url,omitempty"`
 	Entity         string     `json:"entity,omitempty"`
+	Date           string     `json:"date,omitempty"`
 	Retrieved      string     `json:"retrieved,omitempty"`
 	Disambiguation bool       `json:"disambiguation,omitempty"`
 	Redirect       string     `json:"redirect,omitempty"`
 	Text           string     `json:"text"`
 	Links          []jsonLink `json:"links,omitempty"`
 	Citations      []Citation `json:"citations,omitempty"`
+	PageStarts     []int      `json:"page_starts,omitempty"`
 }
 
 type jsonLink struct {
@@ -43,10 +45,10 @@ func (d Document) MarshalJSON() ([]byte, error) {
 	if err := d.check(); err != nil {
 		return nil, err
 	}
-	d.Links, d.Citations = slices.Clone(d.Links), slices.Clone(d.Citations)
+	d.Links, d.Citations, d.PageStarts = slices.Clone(d.Links), slices.Clone(d.Citations), slices.Clone(d.PageStarts)
 	toCodePoints(d.Text, d.offsets())
 	out := jsonDocument{
-		ID: d.ID, Title: d.Title, URL: d.URL, Entity: d.Entity, Redirect: d.Redirect, Text: d.Text,
+		ID: d.ID, Title: d.Title, URL: d.URL, Entity: d.Entity, Date: d.Date, Redirect: d.Redirect, Text: d.Text, PageStarts: d.PageStarts,
 		Retrieved: d.Retrieved, Disambiguation: d.Disambiguation, Links: make([]jsonLink, len(d.Links)), Citations: d.Citations,
 	}
 	for i, link := range d.Links {
@@ -157,6 +159,7 @@ func decodeDocument(object *fastjson.Object) (Document, error) {
 		Title:  scalar(field(object, "title")),
 		URL:    scalar(field(object, "url")),
 		Entity: scalar(field(object, "entity")),
+		Date:   dateOf(scalar(field(object, "date"))),
 
 		Retrieved:      isoDate(field(object, "retrieved")),
 		Disambiguation: object.Get("disambiguation").GetBool(),
@@ -204,8 +207,14 @@ func (d *Document) decodeSpans(object *fastjson.Object) error {
 			})
 		}
 	}
+	for _, start := range object.Get("page_starts").GetArray() {
+		d.PageStarts = append(d.PageStarts, start.GetInt())
+	}
+	if !slices.IsSorted(d.PageStarts) {
+		return errPageStarts
+	}
 	if !toBytes(d.Text, d.offsets()) {
-		return fmt.Errorf("a link or citation lies outside the text, which has %d code points; spans count code points, not bytes",
+		return fmt.Errorf("a link or citation, or the start of a page, lies outside the text, which has %d code points; spans count code points, not bytes",
 			utf8.RuneCountInString(d.Text))
 	}
 	slices.SortStableFunc(d.Links, func(a, b Link) int { return a.Start - b.Start })

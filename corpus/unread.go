@@ -13,17 +13,15 @@ type unreadKind struct {
 }
 
 var unreadKinds = []unreadKind{
-	{"a PDF file", ".pdf", "convert it to text first: pdftotext FILE"},
 	{"a PostScript file", ".ps .eps", "convert it to text first: ps2ascii FILE FILE.txt"},
-	{"a Word or OpenDocument file", ".docx .odt", "convert it to text first: pandoc FILE -t plain -o FILE.txt"},
+	{"an OpenDocument file", ".odt", "save it as DOCX first: soffice --headless --convert-to docx FILE"},
 	{"an RTF file", ".rtf", "convert it to text first: pandoc FILE -t plain -o FILE.txt"},
 	{"an e-book", ".epub .mobi .azw3 .fb2", "convert it to text first: ebook-convert FILE FILE.txt"},
-	{"an office document", ".doc .dot .wpd .pages", "convert it to text first: soffice --headless --convert-to txt FILE"},
-	{"a presentation", ".ppt .pptx .odp .key", "export it as PDF, then convert that to text: pdftotext FILE.pdf"},
+	{"an office document of an old kind, or with a password,", ".doc .dot .wpd .pages", "save it as DOCX or XLSX: soffice --headless --convert-to docx FILE"},
+	{"a presentation", ".ppt .pptx .odp .key", "export it as PDF first"},
 	{"a LaTeX, reStructuredText or notebook file", ".tex .rst .ipynb", "convert it to text first: pandoc FILE -t plain -o FILE.txt"},
-	{"an e-mail or web archive", ".eml .mbox .msg .mht .mhtml .warc .webarchive", "save each message or page as text or HTML first"},
-	{"a table", ".csv .tsv", `if it is a KB, give it with --kb; if its rows are documents with a "text" column, convert it first: mlr --icsv --ojsonl cat FILE`},
-	{"a spreadsheet", ".xls .xlsx .ods .numbers", `save it as CSV with a "text" column, then convert that: mlr --icsv --ojsonl cat FILE.csv`},
+	{"an Outlook or web archive", ".msg .pst .mht .mhtml .warc .webarchive", "save each message as EML, or each page as HTML"},
+	{"a spreadsheet of this kind", ".xls .ods .numbers", `save it as XLSX or CSV, with a "text" column`},
 	{"a Parquet or Arrow table", ".parquet .arrow", `convert it first: duckdb -c "COPY (FROM 'FILE') TO 'FILE.jsonl'"`},
 	{"a KB file", ".kb .nt .nq .ttl .rdf .obo", "a KB is given with --kb"},
 	{"a picture", ".png .jpg .jpeg .gif .tif .tiff .bmp .webp .svg .ico .heic", "if it shows text, convert it first: tesseract FILE FILE"},

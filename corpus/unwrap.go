@@ -1,10 +1,11 @@
 package corpus
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/factmill/factmill/corpus/internal/prose"
 )
 
 // Editors and mail programs wrap at a width in this range.
@@ -12,12 +13,6 @@ const (
 	minWrapWidth = 40
 	maxWrapWidth = 135
 )
-
-// danglingWords cannot end a sentence or a heading, so a line that ends in one goes on.
-var danglingWords = []string{
-	"a", "an", "and", "as", "at", "by", "for", "from", "in", "is", "of", "on", "or", "that", "the", "to", "was", "with",
-	"&", "Dr.", "Mr.", "Mrs.", "Ms.", "Prof.",
-}
 
 // A line is a stretch of text between line ends.
 type line struct {
@@ -112,7 +107,7 @@ func (e *editor) joinWrapped(lines []line) {
 	width, wrapped := measureWrap(lines)
 	for i, l := range lines[:len(lines)-1] {
 		next := lines[i+1]
-		if l.width > maxWrapWidth || isListItem(next.text) || isRule(next.text) || isRule(l.text) {
+		if l.width > maxWrapWidth || prose.IsListItem(next.text) || isRule(next.text) || isRule(l.text) {
 			continue
 		}
 		if runsOn(l, next) || wrapped && isFull(l, next, width) {
@@ -137,7 +132,7 @@ func measureWrap(lines []line) (width int, wrapped bool) {
 	}
 	for i, l := range lines[:len(lines)-1] {
 		next := lines[i+1]
-		if !endsSentence(l.text) && isFull(l, next, width) && (runsOn(l, next) || strings.ContainsAny(next.text, ".?!")) {
+		if !prose.EndsSentence(l.text) && isFull(l, next, width) && (runsOn(l, next) || strings.ContainsAny(next.text, ".?!")) {
 			return width, true
 		}
 	}
@@ -153,31 +148,14 @@ func isFull(l, next line, width int) bool {
 
 // runsOn reports whether the words around a line end show that a sentence crosses it.
 func runsOn(l, next line) bool {
-	lastSpace := strings.LastIndexByte(l.text, ' ')
-	if lastSpace < 0 {
+	if !strings.Contains(l.text, " ") {
 		return false // a list of words, or "Sincerely,"
 	}
-	if slices.Contains(danglingWords, l.text[lastSpace+1:]) || strings.HasSuffix(l.text, ",") {
+	if prose.Dangles(l.text) {
 		return true
 	}
 	first, _ := utf8.DecodeRuneInString(next.text)
-	return unicode.IsLower(first) && !endsSentence(l.text) && strings.ToLower(l.text) != l.text
-}
-
-func endsSentence(text string) bool {
-	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, `"'”’»)]`))
-	return strings.ContainsRune(".?!:…。", last)
-}
-
-// isListItem reports whether a line opens with a bullet, or a number such as "3." or "12)".
-func isListItem(text string) bool {
-	marker, _, _ := strings.Cut(text, " ")
-	switch marker {
-	case "-", "*", "+", "•", "#":
-		return true
-	}
-	rest := strings.TrimLeft(marker, "0123456789")
-	return (rest == "." || rest == ")") && len(marker) <= len("12)")
+	return unicode.IsLower(first) && !prose.EndsSentence(l.text) && strings.ToLower(l.text) != l.text
 }
 
 // isRule reports whether a line only underlines a heading or parts two sections.

@@ -66,6 +66,7 @@ type Fact struct {
 // Evidence is a sentence that states a fact.
 type Evidence struct {
 	Document string `json:"document"`
+	Page     int    `json:"page,omitempty"` // Of a PDF, from 1: the one that the object is on.
 	URL      string `json:"url,omitempty"`
 	Source   string `json:"source,omitempty"` // The URL, or else the title, of the source that the sentence cites.
 	// The days on which URL and Source were read, in ISO 8601, where they are known.

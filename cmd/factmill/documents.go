@@ -18,9 +18,11 @@ import (
 
 // documentFlags name the documents that a command reads.
 type documentFlags struct {
-	Docs     []string `arg:"" optional:"" name:"docs" sep:"none" help:"Files, folders, or - for standard input: text, JSON Lines, Wikipedia dumps, HTML, Markdown or CoNLL-U."`
+	Docs     []string `arg:"" optional:"" name:"docs" sep:"none" help:"Files, folders, or - for standard input: text, JSON Lines, Wikipedia dumps, HTML, Markdown, PDF, DOCX, e-mail, CSV, XLSX, PubTator, BioC or CoNLL-U."`
 	Category []string `sep:"none" placeholder:"NAME" help:"Read only the pages in this category (repeatable)."`
 	Titles   []string `sep:"none" placeholder:"FILE" help:"Read only these pages: a file with a title on each line, or titles split by | (repeatable)."`
+
+	TextColumn string `placeholder:"HEADER" help:"The column of a CSV or XLSX file that holds the text (default: text)."`
 
 	skipped    int  // pages and files, in the first whole reading
 	reported   bool // a command that reads twice names them only once
@@ -59,17 +61,27 @@ func (f *documentFlags) read(s *session, stage string, opts corpus.Options) iter
 				s.warn("skipped", reason)
 			}
 		}
+		opts.TextColumn, opts.Warn = f.TextColumn, func(loss error) {
+			if !f.reported {
+				bar.Done()
+				s.warn("warning:", loss)
+			}
+		}
+		var foreign foreignText
 		found, unmet := false, map[string]bool{}
 		for _, title := range titles {
 			unmet[title] = true
 		}
 		for doc, err := range corpus.Read(s.ctx, f.Docs, opts) {
+			if len(unmet) > 0 && doc.Redirect == "" {
+				delete(unmet, pagetitle.Normal(doc.Title))
+			}
+			if s.onlyEnglish && doc.Parse == nil && !foreign.keepEnglish(&doc) {
+				continue
+			}
 			found = found || doc.Redirect == ""
 			if !yield(doc, err) || err != nil {
 				return
-			}
-			if len(unmet) > 0 && doc.Redirect == "" {
-				delete(unmet, pagetitle.Normal(doc.Title))
 			}
 		}
 		bar.Done()
@@ -79,8 +91,15 @@ func (f *documentFlags) read(s *session, stage string, opts corpus.Options) iter
 		if f.skipped > 0 && !f.reported {
 			s.notef("Skipped %d of the pages or files, named above.", f.skipped)
 		}
+		if foreign.first != "" && !f.reported {
+			s.warn("warning:", foreign)
+		}
 		f.reported = true
-		if !found && !f.mayBeEmpty {
+		switch {
+		case found || f.mayBeEmpty:
+		case foreign.documents > 0:
+			yield(corpus.Document{}, errors.New("no document is in English; for another language, give a --parser from 'factmill parser train'"))
+		default:
 			yield(corpus.Document{}, f.nothingFound())
 		}
 	}

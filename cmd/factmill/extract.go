@@ -22,7 +22,7 @@ type parserFlag struct {
 func (f *modelFlags) config(s *session) (c factmill.Config, err error) {
 	c.Threads, c.Warn = s.threads, func(err error) { s.warn("warning:", err) }
 	if c.Model, err = factmill.LoadModel(f.Model); err == nil {
-		c.Parser, err = pipelineAt(f.Parser)
+		c.Parser, err = f.pipeline(s)
 	}
 	return c, err
 }

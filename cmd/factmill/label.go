@@ -45,7 +45,7 @@ type supervision struct {
 // supervise checks the quick things before it parses the documents. usual gives the relations when no --property does.
 func (f *supervisionFlags) supervise(s *session, usual func(*kb.KB) []label.Relation, do func(supervision) error) (err error) {
 	in := supervision{pages: &sample.Spool{Dir: f.Work}}
-	pipeline, err := pipelineAt(f.Parser)
+	pipeline, err := f.pipeline(s)
 	if err != nil {
 		return err
 	}

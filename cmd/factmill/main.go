@@ -30,6 +30,8 @@ type session struct {
 	threads int // At least 1.
 	quiet   bool
 	workDir string // For temporary files: --work, or "" for the system's folder.
+
+	onlyEnglish bool // The built-in parser is in use, so text in other languages is left out.
 }
 
 type globalFlags struct {

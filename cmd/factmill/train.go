@@ -46,7 +46,7 @@ func (f *trainingFlags) with(s *session, do func(factmill.TrainConfig) error) (e
 	defer stages.Done()
 	c := factmill.TrainConfig{Labeller: f.Labeller, Hops: f.Hops, Classifier: f.Classifier, Encoder: f.Encoder, Loss: f.Loss, Vectors: f.Vectors,
 		SampleBytes: f.sampleBytes(), Folds: f.Folds, Seed: f.Seed, Threads: s.threads, WorkDir: f.Work, Progress: stages.Report}
-	if c.Parser, err = pipelineAt(f.Parser); err != nil {
+	if c.Parser, err = f.pipeline(s); err != nil {
 		return err
 	}
 	if c.Reviews, err = readReviews(s, f.Reviews); err != nil {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // maxAside is how far back an open bracket is looked for. It keeps writing linear.
@@ -127,16 +129,31 @@ func (b *Builder) clauseStart() int {
 // InAside reports whether a round bracket is open.
 func (b *Builder) InAside() bool { return b.clauseStart() >= 0 }
 
-// WriteRaised writes a superscript. Digits are raised, or 10⁶ would read as 106.
-// A mark in square brackets is a footnote's.
+// WriteRaised writes a superscript as [Raised] spells it.
 func (b *Builder) WriteRaised(s string) {
-	switch {
-	case strings.HasPrefix(s, "["):
+	spelled := Raised(string(b.text[max(len(b.text)-maxRaisedBase, 0):]), s)
+	if spelled == "" && s != "" {
 		b.Gap()
-	case strings.Trim(s, "0123456789+-−") == "":
-		raised := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
-		b.Write(strings.Map(func(r rune) rune { return raised[strings.IndexRune("0123456789+-−", r)] }, s))
-	default:
-		b.Write(s)
 	}
+	b.Write(spelled)
+}
+
+// maxRaisedBase is as much of the text before a superscript as decides what it is.
+const maxRaisedBase = 16
+
+// Raised spells a superscript. Digits are raised, or 10⁶ would read as 106. A footnote's mark gives "": that is one in
+// square brackets, or a number after a word, a year or a sentence. An exponent follows a short symbol or number.
+func Raised(before, s string) string {
+	const digits = "0123456789"
+	before = before[max(len(before)-maxRaisedBase, 0):]
+	base := before[len(strings.TrimRightFunc(before, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })):]
+	followsWords := utf8.RuneCountInString(base) > 3 || base == "" && strings.TrimRight(before, ".,;:!?”\"") != before
+	switch {
+	case strings.HasPrefix(s, "["), followsWords && strings.Trim(s, digits+",–") == "":
+		return ""
+	case strings.Trim(s, digits+"+-−") == "":
+		raised := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+		return strings.Map(func(r rune) rune { return raised[strings.IndexRune(digits+"+-−", r)] }, s)
+	}
+	return s
 }

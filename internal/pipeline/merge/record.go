@@ -115,6 +115,7 @@ func (r *record) code(c *codec) {
 		c.string(s)
 	}
 	c.flag(&e.Disambiguation)
+	number(c, &e.Page)
 	for _, span := range [...]*fact.Span{&e.SentenceSpan, &e.SubjectSpan, &e.ObjectSpan} {
 		number(c, &span[0])
 		number(c, &span[1])

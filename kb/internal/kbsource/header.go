@@ -60,7 +60,7 @@ func foldHeader(cell string) string { return strings.ToLower(clean(strings.TrimL
 
 // layout is how to read a table's rows.
 type layout struct {
-	dialect
+	input.Dialect
 	column [roleCount]int // -1 for a role that the table lacks
 	header []string       // nil if there is none
 	terms  bool           // cells are written as in N-Triples, as in the TSV that SPARQL gives
@@ -100,10 +100,10 @@ func findLayout(head, name string, columns Columns) (*layout, error) {
 		var text string
 		text, rest = cutByte(rest, newline)
 		for _, separator := range []byte(separators) {
-			d := dialect{separator, newline, separator != '\t' || strings.HasPrefix(text, `"`)}
-			cells, _, err := d.split(nil, text)
+			d := input.Dialect{Separator: separator, Newline: newline, Quoting: separator != '\t' || strings.HasPrefix(text, `"`)}
+			cells, _, err := d.Split(nil, text)
 			if l := matchHeader(d, cells, columns, only); err == nil && l.usable() {
-				l.skip, l.line, l.terms = len(head)-len(rest), line+1, !d.quoting && strings.HasPrefix(text, "?")
+				l.skip, l.line, l.terms = len(head)-len(rest), line+1, !d.Quoting && strings.HasPrefix(text, "?")
 				return l, l.checkRepeats(line)
 			}
 		}
@@ -117,8 +117,8 @@ func findLayout(head, name string, columns Columns) (*layout, error) {
 		"(numbers from 1 if there is no header; for a table of two columns, property=NAME names its property)", clip(clean(first)))
 }
 
-func matchHeader(d dialect, cells []string, columns Columns, only string) *layout {
-	l := &layout{dialect: d, header: cells, width: len(cells), only: only}
+func matchHeader(d input.Dialect, cells []string, columns Columns, only string) *layout {
+	l := &layout{Dialect: d, header: cells, width: len(cells), only: only}
 	for i, cell := range cells {
 		cells[i] = foldHeader(cell)
 	}
@@ -159,8 +159,8 @@ func (l *layout) checkRepeats(line int) error {
 func matchPositions(first string, newline byte, columns Columns, only string) *layout {
 	l := &layout{line: 1, only: only}
 	for _, separator := range []byte(separators) {
-		l.dialect = dialect{separator, newline, separator != '\t'}
-		cells, _, _ := l.split(nil, first) // a faulty row is reported when it is read
+		l.Dialect = input.Dialect{Separator: separator, Newline: newline, Quoting: separator != '\t'}
+		cells, _, _ := l.Split(nil, first) // a faulty row is reported when it is read
 		l.width = len(cells)
 		for r := range roleCount {
 			l.column[r] = -1

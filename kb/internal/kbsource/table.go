@@ -29,8 +29,8 @@ func readTable(ctx context.Context, in *bufio.Reader, head, name string, opts Op
 		return err
 	}
 	rows := lineSplitter(rowChunk, rowLimit, "; is a quote left open?")
-	rows.Newline, rows.FirstLine = l.newline, l.line
-	rows.Cut = func(data []byte, _ bool) (int, error) { return l.wholeRows(asString(data)), nil }
+	rows.Newline, rows.FirstLine = l.Newline, l.line
+	rows.Cut = func(data []byte, _ bool) (int, error) { return l.WholeRows(asString(data)), nil }
 	dates := dateOrder{emit: emit}
 	if err := decode(ctx, rows.Blocks(in), opts, func() func(*chunk) error { return l.decode }, dates.use); err != nil {
 		return err
@@ -45,7 +45,7 @@ func (l *layout) decode(c *chunk) error {
 	for line := c.Line; text != ""; {
 		var rest string
 		var err error
-		cells, rest, err = l.split(cells[:0], text)
+		cells, rest, err = l.Split(cells[:0], text)
 		row := text[:len(text)-len(rest)]
 		switch {
 		case err != nil:
@@ -53,7 +53,7 @@ func (l *layout) decode(c *chunk) error {
 			err = input.ErrNotUTF8
 		case len(cells) > l.width && !isBlank(cells[l.width:]):
 			err = fmt.Errorf("the row has %d cells but the table has %d columns; put quotes round a cell that holds %q",
-				len(cells), l.width, l.separator)
+				len(cells), l.width, l.Separator)
 		case l.isHeader(cells), isRule(row): // tables joined with cat repeat the header
 		case facts:
 			err = l.addFact(c, cells, line)
@@ -61,10 +61,10 @@ func (l *layout) decode(c *chunk) error {
 			err = l.addNames(c, cells)
 		}
 		// Empty rows and comments are known by failing, which keeps the test off the usual path.
-		if err != nil && (errors.Is(err, errOpenQuote) || !isBlank(cells) && !isComment(cells)) {
+		if err != nil && (errors.Is(err, input.ErrOpenQuote) || !isBlank(cells) && !isComment(cells)) {
 			return &input.LineError{Line: line, Err: err}
 		}
-		text, line = rest, line+1+strings.Count(row[:len(row)-1], string(rune(l.newline)))
+		text, line = rest, line+1+strings.Count(row[:len(row)-1], string(rune(l.Newline)))
 	}
 	return nil
 }

@@ -1,30 +1,31 @@
-package kbsource
+package input
 
 import (
 	"errors"
 	"strings"
 )
 
-// dialect is how a table separates and quotes its cells.
+// A Dialect is how a table separates and quotes its cells.
 //
 // encoding/csv does not serve: it either rejects the inch mark in `12" single` or lets an unclosed
 // quote swallow the rest of the file, and it cannot say where a chunk may be cut.
-type dialect struct {
-	separator byte
-	newline   byte
-	quoting   bool // a cell that starts with a quote mark runs to its closing one
+type Dialect struct {
+	Separator byte
+	Newline   byte
+	Quoting   bool // a cell that starts with a quote mark runs to its closing one
 }
 
-var errOpenQuote = errors.New(`a cell opens a quote (") that is not closed before the next separator; close it, or write the mark twice inside a quoted cell`)
+// ErrOpenQuote is the fault of a row whose quoted cell has no end.
+var ErrOpenQuote = errors.New(`a cell opens a quote (") that is not closed before the next separator; close it, or write the mark twice inside a quoted cell`)
 
-// split appends the cells of text's first row to cells, and returns the text after that row.
-func (d dialect) split(cells []string, text string) (_ []string, rest string, err error) {
-	line, rest := cutByte(text, d.newline)
+// Split appends the cells of text's first row to cells, and returns the text after that row.
+func (d Dialect) Split(cells []string, text string) (_ []string, rest string, err error) {
+	line, rest := cutByte(text, d.Newline)
 	if strings.IndexByte(line, '"') >= 0 {
 		return d.splitQuoted(cells, text)
 	}
 	for {
-		end := strings.IndexByte(line, d.separator)
+		end := strings.IndexByte(line, d.Separator)
 		if end < 0 {
 			return append(cells, strings.TrimSuffix(line, "\r")), rest, nil
 		}
@@ -39,21 +40,21 @@ func cutByte(text string, at byte) (before, after string) {
 	return text, ""
 }
 
-// splitQuoted is split for a row with quote marks. After an error, rest is where reading stopped.
-func (d dialect) splitQuoted(cells []string, text string) (_ []string, rest string, err error) {
+// splitQuoted is Split for a row with quote marks. After an error, rest is where reading stopped.
+func (d Dialect) splitQuoted(cells []string, text string) (_ []string, rest string, err error) {
 	for {
 		var quoted string
 		opened := strings.TrimLeft(text, " ")
-		isQuoted := strings.HasPrefix(opened, `"`) && (d.quoting || d.isWrapped(text))
+		isQuoted := strings.HasPrefix(opened, `"`) && (d.Quoting || d.isWrapped(text))
 		if isQuoted {
 			var closed bool
 			quoted, text, closed = cutQuoted(opened)
 			if !closed {
-				return cells, "", errOpenQuote
+				return cells, "", ErrOpenQuote
 			}
 		}
 		end := 0
-		for end < len(text) && text[end] != d.separator && text[end] != d.newline {
+		for end < len(text) && text[end] != d.Separator && text[end] != d.Newline {
 			end++
 		}
 		switch {
@@ -61,12 +62,12 @@ func (d dialect) splitQuoted(cells []string, text string) (_ []string, rest stri
 			cells = append(cells, strings.TrimSuffix(text[:end], "\r"))
 		case strings.TrimSpace(text[:end]) == "":
 			cells = append(cells, quoted)
-		case strings.IndexByte(quoted, d.newline) >= 0 || strings.IndexByte(quoted, d.separator) >= 0:
-			return cells, text, errOpenQuote
+		case strings.IndexByte(quoted, d.Newline) >= 0 || strings.IndexByte(quoted, d.Separator) >= 0:
+			return cells, text, ErrOpenQuote
 		default: // typed by hand, as in: "Trowel" Osk
 			cells = append(cells, opened[:len(opened)-len(text)+end])
 		}
-		if end == len(text) || text[end] == d.newline {
+		if end == len(text) || text[end] == d.Newline {
 			return cells, text[min(end+1, len(text)):], nil
 		}
 		text = text[end+1:]
@@ -89,31 +90,31 @@ func cutQuoted(text string) (cell, rest string, closed bool) {
 
 // isWrapped reports whether the TSV cell that text starts with was put in quotes by a spreadsheet, as one
 // with a quote mark, a comma or a line break is. "Heroes" was not, and stays as it is.
-func (d dialect) isWrapped(text string) bool {
+func (d Dialect) isWrapped(text string) bool {
 	if !strings.HasPrefix(text, `"`) {
 		return false
 	}
 	inner, rest, closed := cutQuoted(text)
-	return closed && strings.IndexByte(inner, d.separator) < 0 && strings.ContainsAny(inner, "\",\r\n") &&
-		(rest == "" || rest[0] == d.separator || rest[0] == '\r' || rest[0] == '\n')
+	return closed && strings.IndexByte(inner, d.Separator) < 0 && strings.ContainsAny(inner, "\",\r\n") &&
+		(rest == "" || rest[0] == d.Separator || rest[0] == '\r' || rest[0] == '\n')
 }
 
-// wholeRows returns the length of the whole rows that text starts with.
-func (d dialect) wholeRows(text string) int {
-	text = text[:strings.LastIndexByte(text, d.newline)+1]
+// WholeRows returns the length of the whole rows that text starts with.
+func (d Dialect) WholeRows(text string) int {
+	text = text[:strings.LastIndexByte(text, d.Newline)+1]
 	if strings.IndexByte(text, '"') < 0 {
 		return len(text)
 	}
 	// In TSV, only the next separator shows that a quote mark wraps nothing.
 	unsure := 0
-	if last := strings.LastIndexByte(text, d.separator); !d.quoting && last >= 0 {
+	if last := strings.LastIndexByte(text, d.Separator); !d.Quoting && last >= 0 {
 		unsure = len(text) - last
 	}
 	var cells []string
 	for rest := text; rest != ""; {
 		var after string
 		var err error
-		if cells, after, err = d.split(cells[:0], rest); err != nil && after == "" || len(after) < unsure {
+		if cells, after, err = d.Split(cells[:0], rest); err != nil && after == "" || len(after) < unsure {
 			return len(text) - len(rest) // the quote may close in the next chunk
 		} else if err != nil {
 			break // for the decoder to report
