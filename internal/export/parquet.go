@@ -29,6 +29,7 @@ type parquetFact struct {
 
 type parquetEvidence struct {
 	Document        string      `parquet:"document"`
+	Page            int64       `parquet:"page,optional"`
 	URL             string      `parquet:"url,optional"`
 	Source          string      `parquet:"source,optional"`
 	Retrieved       string      `parquet:"retrieved,optional"`
@@ -66,7 +67,7 @@ func toParquet(f *fact.Fact) parquetFact {
 	evidence := make([]parquetEvidence, len(f.Evidence))
 	for i, e := range f.Evidence {
 		evidence[i] = parquetEvidence{
-			e.Document, e.URL, e.Source, e.Retrieved, e.SourceRetrieved, e.Disambiguation,
+			e.Document, int64(e.Page), e.URL, e.Source, e.Retrieved, e.SourceRetrieved, e.Disambiguation,
 			e.Sentence, span(e.SentenceSpan), span(e.SubjectSpan), span(e.ObjectSpan),
 		}
 	}

@@ -68,7 +68,7 @@ func fromArticle(article *bioc.Document) (Document, error) {
 	entities, relations, err := article.Labels()
 	doc := Document{ID: article.ID, Text: article.Text(), Facts: []Fact{}}
 	for _, e := range entities {
-		entity := Entity{Type: e.Type}
+		entity := Entity{ID: e.ID, Type: e.Type}
 		for _, span := range e.Spans {
 			entity.Spans = append(entity.Spans, fact.Span(span))
 		}

@@ -49,7 +49,7 @@ func readArticleFile(t *testing.T, content string) ([]Document, error) {
 }
 
 func TestPubTatorAndBioCAgree(t *testing.T) {
-	const want = "7 [CID] Chemical[[0 7] [22 29]] Disease[[35 51]] Disease[[35 51]] Chemical[[57 58]] CID[[0 7] [22 29]][[35 51]] 8 [CID] "
+	const want = "7 [CID] C1Chemical[[0 7] [22 29]] D1Disease[[35 51]] D2Disease[[35 51]] Chemical[[57 58]] CID[[0 7] [22 29]][[35 51]] 8 [CID] "
 	for _, content := range []string{
 		pubTator, "\ufeff" + strings.ReplaceAll(pubTator, "\n", "\r\n"), biocXML, biocJSON + secondJSON,
 		`[{"source": "", "documents": [` + biocJSON + "," + secondJSON + "]}]", `{"PubTator3": [` + biocJSON + "," + secondJSON + "]}",
@@ -59,7 +59,7 @@ func TestPubTatorAndBioCAgree(t *testing.T) {
 		for _, d := range docs {
 			got += fmt.Sprint(d.ID, " ", d.Checked, " ")
 			for _, e := range d.Entities {
-				got += fmt.Sprint(e.Type, e.Spans, " ")
+				got += fmt.Sprint(e.ID, e.Type, e.Spans, " ")
 			}
 			for _, f := range d.Facts {
 				got += fmt.Sprintf("%s%v%v ", f.Property, f.Subject, f.Object)
