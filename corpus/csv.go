@@ -41,7 +41,8 @@ func splitCSV(s *stream) error {
 // findDialect takes the separator that gives the header, which has the column of text, the most cells.
 func (s *stream) findDialect(head string) (best input.Dialect, found bool) {
 	newline := "\n"
-	if !strings.Contains(head, "\n") {
+	first, _, _ := strings.Cut(head, "\n")
+	if strings.Contains(strings.TrimRight(first, "\r"), "\r") {
 		newline = "\r"
 	}
 	for line := range strings.SplitSeq(head, newline) {

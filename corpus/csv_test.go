@@ -14,6 +14,7 @@ import (
 func TestCSV(t *testing.T) {
 	want := []Document{{ID: "7", Date: "2019-05-02", Text: `A "port", and more.`}, {ID: "a.csv:5", Date: "2019-05-21", Text: "B."}}
 	expect(t, "a.csv", "Cuttings\nID;Text;Date\n7;\"A \"\"port\"\", and more.\";02/05/2019\n;;\n;B.;21/05/2019\n", Options{}, want...)
+	expect(t, "a.csv", "text\r\"A.\nB.\"\r", Options{}, Document{ID: "a.csv:2", Text: "A.\nB."})
 	expectError(t, "a.csv", "subject,property,object\na,b,c\n", "give it with --kb")
 	expectError(t, "a.csv", "id,text\n1,\"A\nB.\"\n2,C, D.\n", "a.csv: line 4: the row has more cells")
 	expectError(t, "a.csv", "id,text\n1,\"A.\n2,B.\n", "a.csv: line 2: a cell opens a quote")

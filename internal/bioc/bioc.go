@@ -29,6 +29,7 @@ type Document struct {
 
 	line        int // on which it starts; 0 in JSON
 	passages    []passage
+	nextOffset  int // in PubTator, whose passages give none
 	annotations []annotation
 	relations   []Relation
 }

@@ -67,12 +67,12 @@ var errLine = errors.New("not a line of this article in PubTator's format: ID|t|
 
 func (d *Document) addLine(line string, number int) error {
 	id, _, text, isText := cutTextLine(line)
+	if strings.Contains(strings.TrimSpace(line), "\r") {
+		return errors.New("lines end in a carriage return alone; save the file with Unix or Windows line ends")
+	}
 	if isText && id == d.ID {
-		offset := 0
-		if len(d.passages) > 0 {
-			last := d.passages[len(d.passages)-1]
-			offset = last.offset + utf8.RuneCountInString(last.text) + 1
-		}
+		offset := d.nextOffset
+		d.nextOffset += utf8.RuneCountInString(text) + 1
 		return d.addPassage(offset, text)
 	}
 	if strings.TrimSpace(line) == "" {

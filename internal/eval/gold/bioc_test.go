@@ -76,7 +76,7 @@ func TestPubTatorAndBioCAgree(t *testing.T) {
 }
 
 func TestBioREDRelationsHoldBothWays(t *testing.T) {
-	docs, err := readArticleFile(t, "1|t|A B\n1\t0\t1\tA\tVariant\tp|SUB|V|6|E\n1\t2\t3\tB\tGene\t5\n1\tBind\tp|SUB|V|6|E\t5\tNovel\n")
+	docs, err := readArticleFile(t, "1|t|\n1|a|A B\n1\t1\t2\tA\tVariant\tp|SUB|V|6|E\n1\t3\t4\tB\tGene\t5\n1\tBind\tp|SUB|V|6|E\t5\tNovel\n")
 	if err != nil || len(docs[0].Entities) != 2 || len(docs[0].Facts) != 2 || docs[0].Mention(docs[0].Facts[1].Subject[0]) != "B" {
 		t.Errorf("got %+v, %v", docs, err)
 	}
@@ -87,6 +87,7 @@ func TestFaultyArticles(t *testing.T) {
 		strings.Replace(pubTator, "Né", "Née", 1):       `in:4: article 7: the text from 22 to 29 is not "β-zolam"`,
 		strings.Replace(pubTator, "C1\tD2", "C1\tD", 1): `in:7: article 7: a relation names "D"`,
 		pubTator + "9\t0\t1\tN\tGene\t1":                "in:11: not a line of this article",
+		"1|t|A.\r1|a|B.\r":                              "in:1: lines end in a carriage return",
 		"1|t|Plain.\n":                                  "in: no article is annotated",
 		biocXML[:len(biocXML)-5]:                        "in:12: cannot be read as BioC",
 		biocJSON[:len(biocJSON)-1]:                      "cut short",

@@ -14,7 +14,7 @@ import (
 
 // isOBO reports whether the first line that is not a comment opens an OBO header or stanza.
 func isOBO(start []byte) bool {
-	for line := range bytes.Lines(start) {
+	for line := range bytes.FieldsFuncSeq(start, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		text := string(bytes.TrimSpace(line))
 		if text != "" && text[0] != '!' {
 			return strings.HasPrefix(text, "format-version:") || slices.Contains(stanzaKinds, text)
@@ -48,10 +48,12 @@ func readOBO(ctx context.Context, in io.Reader, opts Options, emit Emit) error {
 	return decode(ctx, stanzas.Blocks(in), opts, func() func(*chunk) error { return decodeOBO }, func(c *chunk) error { return emit(c.records) })
 }
 
+var unixLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func decodeOBO(c *chunk) error {
 	var s stanza
 	number := c.Line - 1
-	for line := range strings.Lines(c.text()) {
+	for line := range strings.Lines(unixLineEnds.Replace(c.text())) {
 		number++
 		line = strings.TrimSpace(line)
 		tag, value, isClause := strings.Cut(line, ":")

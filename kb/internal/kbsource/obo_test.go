@@ -33,7 +33,7 @@ id: harms
 name: does harm to
 is_a: affects
 `
-	for _, newline := range []string{"\n", "\r\n"} {
+	for _, newline := range []string{"\n", "\r\n", "\r"} {
 		wantRecords(t, strings.ReplaceAll(file, "\n", newline), Options{},
 			"mention|P:1|held", "label|P:1|leaf rust!", "fact|P:1|instance of|disease", "redirect|P:9|P:1", `alias|P:1|"brown" rust! {a=b}`, "alias|P:1|LR",
 			"fact|P:1|subclass of|P:2", "fact|P:1|harms|P:3", "redirect|P:4|P:1", "declare|harms|1", "label|harms|does harm to",
