@@ -14,8 +14,8 @@ import (
 type box struct{ left, right, bottom, height float32 }
 
 type glyph struct {
-	r rune
-	box
+	r   rune
+	box // zero for a space, and inside a word
 }
 
 type line struct {
@@ -34,13 +34,10 @@ func linesOf(glyphs []glyph) (lines []line) {
 			glyphs[i].r = '-'
 		}
 		if g.r == lineEndHyphen || i+1 == len(glyphs) || g.r == '\n' && !isBeside(glyphs[start:i], glyphs[i+1]) {
-			if l := lineOf(glyphs[start : i+1]); l.text != "" {
-				lines = append(lines, l)
-			}
-			start = i + 1
+			lines, start = append(lines, lineOf(glyphs[start:i+1])), i+1
 		}
 	}
-	return lines
+	return slices.DeleteFunc(lines, func(l line) bool { return l.text == "" })
 }
 
 // isBeside reports whether a glyph follows on in the same line. PDFium can take a raised mark for a new one.
@@ -55,13 +52,13 @@ func isBeside(before []glyph, g glyph) bool {
 }
 
 func lineOf(glyphs []glyph) line {
-	inked := slices.DeleteFunc(slices.Clone(glyphs), func(g glyph) bool { return unicode.IsSpace(g.r) })
+	inked := slices.DeleteFunc(slices.Clone(glyphs), func(g glyph) bool { return g.box == box{} })
 	if len(inked) == 0 {
 		return line{}
 	}
 	left, right := inked[0].left, inked[len(inked)-1].right
 	slices.SortStableFunc(inked, func(a, b glyph) int { return cmp.Compare(a.height, b.height) })
-	typical := inked[len(inked)/2]
+	typical := inked[len(inked)/4] // Ink can make a box taller than its font, and a raised mark is rare.
 	l := line{box: box{left, right, typical.bottom, typical.height}}
 	var text, raised strings.Builder
 	for _, g := range append(slices.Clip(glyphs), glyph{r: ' '}) {

@@ -120,5 +120,5 @@ func (v vocabulary) isOneWord(before, after string) bool {
 	case v[strings.ToLower(head+tail)] || known(head+tail):
 		return true
 	}
-	return len(head) < 4 || len(tail) < 3 || !known(head) || !known(tail)
+	return min(len(head), len(tail)) < 3 || len(head+tail) < 7 || !known(head) || !known(tail)
 }

@@ -143,25 +143,38 @@ func (r *reader) glyphs(text references.FPDF_TEXTPAGE) ([]glyph, error) {
 	if r.room < 0 {
 		return nil, ErrTooLong
 	}
-	var glyphs []glyph
-	for i := range count.Count {
+	glyphs := make([]glyph, max(count.Count, 0))
+	for i := range glyphs {
 		code, err := r.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: text, Index: i})
 		if err != nil {
 			return nil, err
 		}
-		g := glyph{r: rune(code.Unicode)}
-		if last := len(glyphs) - 1; last >= 0 && utf16.IsSurrogate(glyphs[last].r) {
-			glyphs[last].r = utf16.DecodeRune(glyphs[last].r, g.r)
+		glyphs[i].r = rune(code.Unicode)
+	}
+	isLetter := func(i int) bool { return i >= 0 && i < len(glyphs) && unicode.IsLetter(glyphs[i].r) }
+	for i := range glyphs {
+		if unicode.IsSpace(glyphs[i].r) || isLetter(i-1) && isLetter(i) && isLetter(i+1) { // Each call costs, and a word's ends place it.
 			continue
 		}
-		if !unicode.IsSpace(g.r) {
-			loose, err := r.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: i})
-			if err != nil {
-				return nil, err
-			}
-			g.box = box{loose.Rect.Left, loose.Rect.Right, loose.Rect.Bottom, loose.Rect.Top - loose.Rect.Bottom}
+		loose, err := r.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: text, Index: i})
+		if err != nil {
+			return nil, err
 		}
-		glyphs = append(glyphs, g)
+		glyphs[i].box = box{loose.Rect.Left, loose.Rect.Right, loose.Rect.Bottom, loose.Rect.Top - loose.Rect.Bottom}
 	}
-	return glyphs, nil
+	return joinSurrogates(glyphs), nil
+}
+
+// joinSurrogates makes one glyph of the two halves that PDFium can give for a character beyond U+FFFF.
+func joinSurrogates(glyphs []glyph) []glyph {
+	joined := glyphs[:0]
+	for _, g := range glyphs {
+		last := len(joined) - 1
+		if last >= 0 && utf16.IsSurrogate(joined[last].r) && utf16.IsSurrogate(g.r) {
+			joined[last].r = utf16.DecodeRune(joined[last].r, g.r)
+		} else {
+			joined = append(joined, g)
+		}
+	}
+	return joined
 }

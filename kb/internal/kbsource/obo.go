@@ -83,7 +83,8 @@ func (s *stanza) addTo(c *chunk) error {
 		return &input.LineError{Line: s.line, Err: errors.New("the stanza has no id")}
 	case s.value("is_obsolete") == "true":
 		c.flaws.note(obsolete, id)
-		if successor := s.value("replaced_by"); successor != "" && s.kind != "[Typedef]" {
+		successor := s.value("replaced_by")
+		if successor != "" && s.kind != "[Typedef]" {
 			c.add(Record{Kind: Redirect, Subject: id, Object: successor})
 		}
 	case s.kind == "[Typedef]":
