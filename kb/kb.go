@@ -1,7 +1,7 @@
 // Package kb builds and reads a knowledge base: entities with their names, and statements that link
 // an entity to another or to a date.
 //
-// [Open] takes TSV and CSV tables, Wikidata JSON, N-Triples and built KBs, in any mix. [Build] saves
+// [Open] takes TSV and CSV tables, Wikidata JSON, RDF, OBO and built KBs, in any mix. [Build] saves
 // the result as one file. Open maps a large one into memory without reading it, so a KB of any size is
 // ready at once and processes share its pages. Entities and properties are dense numbers, given in
 // the order of their ids. The slices and strings that a KB returns point into the mapping: do not

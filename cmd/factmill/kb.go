@@ -18,7 +18,7 @@ import (
 func init() { addCommand("kb", "Build and inspect a knowledge base.", &kbCmd{}) }
 
 type kbCmd struct {
-	Build   kbBuildCmd   `cmd:"" help:"Build one KB file from tables, Wikidata JSON, N-Triples and other KBs."`
+	Build   kbBuildCmd   `cmd:"" help:"Build one KB file from tables, Wikidata JSON, N-Triples, Turtle, OBO and other KBs."`
 	Dump    kbDumpCmd    `cmd:"" help:"Print the statements as TSV."`
 	Show    kbShowCmd    `cmd:"" help:"Print one entity or property as JSON."`
 	Stats   kbStatsCmd   `cmd:"" help:"Print counts, and the schema that was stated or inferred."`
