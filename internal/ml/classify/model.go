@@ -21,7 +21,11 @@ type Example struct {
 type Support struct {
 	Features []uint32 // In order, for learners that form n-grams.
 	Path     []Node   // The dependency path from X to Y, for learners that read it as a sequence.
+	Vectors  *Vectors // May be nil.
 }
+
+// Vectors are what an encoder makes of X, of Y, and of the word that joins them. They have one length.
+type Vectors [3][]float32
 
 // Node is one word of a dependency path.
 type Node struct {

@@ -9,10 +9,10 @@ import (
 	"github.com/factmill/factmill/internal/ml/simd"
 )
 
-var (
-	Rate, Damping float32 = 0.1, 0.1 // Adagrad's, for the features' rows.
-	DenseRate     float32 = 0.004
-	Dropout       float32 = 0.3 // The share of an item's features left out at each visit.
+const (
+	rate, damping = 0.3, 0.1 // Adagrad's, for the features' rows.
+	denseRate     = 0.0015
+	dropout       = 0.2 // The share of an item's features left out at each visit.
 )
 
 // Options say what to learn, and for how long.
@@ -30,12 +30,12 @@ func (o Options) Train(ctx context.Context, sequences []Sequence) (*Model, error
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			t.gradient(&sequences[i], Dropout)
+			t.gradient(&sequences[i], dropout)
 			done++
 			t.apply(done, min(1, 2*(1-float32(done)/float32(total))))
 		}
 	}
-	simd.Scale(t.rows, 1-Dropout)
+	simd.Scale(t.rows, 1-dropout)
 	return t.Model, nil
 }
 
@@ -78,13 +78,13 @@ func newTrainer(m *Model, seed uint64) *trainer {
 }
 
 // gradient finds that of the sequence's negative log-likelihood. Each item's is left in the lattice's backward rows.
-func (t *trainer) gradient(s *Sequence, dropout float32) {
+func (t *trainer) gradient(s *Sequence, dropped float32) {
 	l, n := &t.lattice, len(s.Tags)
 	t.start(l, s.Vectors)
 	t.kept = append(t.kept, make([][]int32, max(0, n-len(t.kept)))...)
 	for i, features := range s.Features {
 		rows := t.vocabulary.AppendRows(t.kept[i][:0], features)
-		t.kept[i] = classify.Drop(rows, dropout, t.random)
+		t.kept[i] = classify.Drop(rows, dropped, t.random)
 		simd.SumRows(l.local.Row(i), t.rows, t.kept[i])
 	}
 	t.sweep(l)
@@ -115,11 +115,11 @@ func (t *trainer) apply(n int, share float32) {
 		t.scales = t.scales[:0]
 		for _, row := range t.kept[i] {
 			t.squares[row] += square
-			t.scales = append(t.scales, -share*Rate/float32(math.Sqrt(float64(t.squares[row]+Damping))))
+			t.scales = append(t.scales, -share*rate/float32(math.Sqrt(float64(t.squares[row]+damping))))
 		}
 		simd.AddToRows(t.rows, t.kept[i], t.scales, slopes)
 	}
-	step := simd.AdamStep{Rate: share * DenseRate, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-4}.Corrected(n)
+	step := simd.AdamStep{Rate: share * denseRate, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-4}.Corrected(n)
 	simd.Adam(t.dense.Data, t.ofDense.slope.Data, t.ofDense.mean.Data, t.ofDense.square.Data, step)
 	step.Rate *= 4 // There are few moves, and some must be all but ruled out.
 	simd.Adam(t.moves.Data, t.ofMoves.slope.Data, t.ofMoves.mean.Data, t.ofMoves.square.Data, step)

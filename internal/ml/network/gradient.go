@@ -20,11 +20,12 @@ const (
 
 // step is the gradient of one example. Its groups of rows are each support's, and last the ones that they share.
 type step struct {
-	rows    []int32
-	ends    []int
-	hidden  simd.Matrix // A row for each support.
-	slopes  simd.Matrix // The gradient of each group's sum.
-	outputs []output
+	supports []classify.Support
+	rows     []int32
+	ends     []int
+	hidden   simd.Matrix // A row for each support.
+	slopes   simd.Matrix // The gradient of each group's sum.
+	outputs  []output
 }
 
 // output is the gradient of one label's log-odds, which one support gave.
@@ -77,21 +78,12 @@ func (st *step) group(i int) []int32 {
 func (t *trainer) addRows(st *step, w *worker, features []uint32) {
 	kept := len(st.rows)
 	st.rows = t.vocabulary.AppendRows(st.rows, features)
-	var bits uint64
-	for i, row := range st.rows[kept:] {
-		if bits >>= 8; i%8 == 0 {
-			bits = w.random.Uint64()
-		}
-		if st.rows[kept] = row; uint8(bits) >= uint8(t.Dropout*256) {
-			kept++
-		}
-	}
-	st.rows = st.rows[:kept]
+	st.rows = st.rows[:kept+len(classify.Drop(st.rows[kept:], t.Dropout, &w.random))]
 }
 
 func (t *trainer) forward(e *classify.Example, w *worker, st *step) {
 	n := len(e.Supports)
-	st.rows, st.ends = st.rows[:0], st.ends[:0]
+	st.supports, st.rows, st.ends = e.Supports, st.rows[:0], st.ends[:0]
 	for i := range e.Supports {
 		t.addRows(st, w, e.Supports[i].Features)
 		st.ends = append(st.ends, len(st.rows))
@@ -106,6 +98,7 @@ func (t *trainer) forward(e *classify.Example, w *worker, st *step) {
 	for i := n - 1; i >= 0; i-- {
 		copy(st.hidden.Row(i), st.hidden.Row(0))
 		simd.SumRows(st.hidden.Row(i), t.rows, st.group(i))
+		t.projection.project(st.hidden.Row(i), e.Supports[i].Vectors)
 		activate(st.hidden.Row(i))
 	}
 }

@@ -40,8 +40,9 @@ func (n *Network) hugeRows() []int8 {
 
 // top is what lies above the sum of the feature rows.
 type top struct {
-	bias   []float32
-	labels simd.Matrix // A row for each label, and then the gate's.
+	bias       []float32
+	labels     simd.Matrix // A row for each label, and then the gate's.
+	projection projection
 }
 
 // activate turns a sum of rows into the hidden layer. Its first unit is always on, and carries the labels' biases.
@@ -53,17 +54,18 @@ func activate(hidden []float32) {
 func (t *top) gate(hidden []float32) float32 { return simd.Dot(t.labels.Row(t.labels.Rows-1), hidden) }
 
 // header starts the stored form, which is little-endian. After it come the rows
-// (int8), their features (uint32), the hidden bias and the label rows (float32).
+// (int8), their features (uint32), the hidden bias, the label rows and the projection (float32).
 type header struct {
 	Width, Features, Labels uint32
 	Scale                   float32
-	_                       [48]byte // Keeps the rows on cache lines.
+	Dimensions              uint32
+	_                       [44]byte // Keeps the rows on cache lines.
 }
 
 // AppendBinary implements classify.Classifier.
 func (n *Network) AppendBinary(b []byte) ([]byte, error) {
-	h := header{Width: uint32(len(n.bias)), Features: uint32(len(n.vocabulary.Features())), Labels: uint32(n.labels.Rows), Scale: n.scale}
-	return weights.Pack(b, h, n.rows, n.vocabulary.Features(), n.bias, n.labels.Data), nil
+	h := header{Width: uint32(len(n.bias)), Features: uint32(len(n.vocabulary.Features())), Labels: uint32(n.labels.Rows), Scale: n.scale, Dimensions: uint32(n.projection.Rows)}
+	return weights.Pack(b, h, n.rows, n.vocabulary.Features(), n.bias, n.labels.Data, n.projection.Data), nil
 }
 
 // Load reads what AppendBinary wrote. The result uses data in place.
@@ -71,13 +73,13 @@ func Load(data []byte) (classify.Classifier, error) {
 	var h header
 	rest, err := weights.Read(data, &h)
 	width, features, labels := int(h.Width), int(h.Features), int(h.Labels)
-	if err != nil || width == 0 || width > 1<<12 || width%4 != 0 || labels < 2 || len(rest) != features*(width+4)+4*width*(labels+1) {
+	if err != nil || width == 0 || width > 1<<12 || width%4 != 0 || labels < 2 || len(rest) != features*(width+4)+4*width*(labels+1+int(h.Dimensions)) {
 		return nil, errors.New("the network's size does not match its header")
 	}
-	n := &Network{scale: h.Scale, top: top{make([]float32, width), simd.NewMatrix(labels, width)}}
+	n := &Network{scale: h.Scale, top: top{make([]float32, width), simd.NewMatrix(labels, width), projection{simd.NewMatrix(int(h.Dimensions), width)}}}
 	n.rows = weights.Array[int8](rest[:features*width])
 	hashes := make([]uint32, features)
-	if _, err := weights.Read(rest[features*width:], hashes, n.bias, n.labels.Data); err != nil {
+	if _, err := weights.Read(rest[features*width:], hashes, n.bias, n.labels.Data, n.projection.Data); err != nil {
 		return nil, err
 	}
 	n.vocabulary, n.layer = classify.NewVocabulary(hashes), newLabelLayer(n.labels)

@@ -93,7 +93,9 @@ func (s *scorer) Score(e *classify.Example, floor float32, into []classify.Predi
 	for i := range e.Supports {
 		copy(s.hidden, s.shared)
 		s.add(s.hidden, e.Supports[i].Features)
-		if activate(s.hidden); floor == 0 || s.gate(s.hidden) >= max(gateFloor, s.least-gateSlack) {
+		s.projection.project(s.hidden, e.Supports[i].Vectors)
+		activate(s.hidden)
+		if floor == 0 || s.gate(s.hidden) >= max(gateFloor, s.least-gateSlack) {
 			into = s.merge(into, first, int32(i))
 		}
 	}

@@ -23,6 +23,10 @@ type Options struct {
 	Rate    float32
 	Damping float32 // Adagrad's starting sum. It keeps a rare feature from taking a full step.
 	Dropout float32 // The share of an example's features left out at each visit.
+	// VectorRate is the share of Rate at which the supports' vectors are learned. They have hundreds of values that are never zero.
+	VectorRate float32
+	// Members is how many networks are trained and then averaged, which steadies what few examples teach. The default is one.
+	Members int
 }
 
 // maxBatch bounds how many examples see the same weights. Batches start small, while steps are still large.
@@ -31,16 +35,22 @@ const maxBatch = 512
 // Train implements classify.Trainer.
 func (o Options) Train(ctx context.Context, examples []classify.Example, s classify.Settings) (classify.Classifier, error) {
 	random := rand.New(rand.NewPCG(s.Seed, 0))
-	t := newTrainer(o, frequentFeatures(examples, o.MaxFeatures), s.Labels, random)
-	if o.Priming > 0 {
-		if err := t.fit(ctx, primers(examples), o.Priming, s, random); err != nil {
+	vocabulary, members := frequentFeatures(examples, o.MaxFeatures), make([]*trainer, max(o.Members, 1))
+	for i := range members {
+		t := newTrainer(o, vocabulary, s.Labels, random)
+		t.addProjection(dimensions(examples))
+		if o.Priming > 0 {
+			if err := t.fit(ctx, primers(examples), o.Priming, s, random); err != nil {
+				return nil, err
+			}
+		}
+		if err := t.fit(ctx, examples, o.Epochs, s, random); err != nil {
 			return nil, err
 		}
+		members[i] = t
+		s.Seed++
 	}
-	if err := t.fit(ctx, examples, o.Epochs, s, random); err != nil {
-		return nil, err
-	}
-	return t.rounded(), nil
+	return joined(members).rounded(), nil
 }
 
 // primers returns the positives without their sides, so that the words must tell the labels apart and names cannot.
@@ -82,6 +92,9 @@ func (t *trainer) fit(ctx context.Context, examples []classify.Example, epochs i
 			})
 			rate := t.Rate * min(1, 2*(1-float32(done)/float32(total)))
 			parallel.For(shares, shares, func(w, share int) { t.apply(steps[:n], rate, share, shares, &workers[w]) })
+			if t.projection.Rows > 0 {
+				parallel.For(shares, len(t.scaled), func(_, part int) { t.applyVectors(steps[:n], rate, part) })
+			}
 			order, done = order[n:], done+n
 			if s.Progress != nil {
 				s.Progress(int64(done), int64(total))
@@ -140,12 +153,13 @@ type trainer struct {
 	rows       []float32 // The last row is the hidden bias.
 	// The sums of squared gradients, a number for each row.
 	rowSquares, labelSquares []float32
+	vectorTraining
 }
 
 func newTrainer(o Options, v *classify.Vocabulary, labels int, random *rand.Rand) *trainer {
 	n := len(v.Features()) + 1
 	t := &trainer{Options: o, vocabulary: v, rows: hugepage.Make[float32](n * o.Width), rowSquares: make([]float32, n), labelSquares: make([]float32, labels+1)}
-	t.top, t.columns = top{t.rows[(n-1)*o.Width:], simd.NewMatrix(labels+1, o.Width)}, simd.NewMatrix(o.Width, (labels+1+15)&^15)
+	t.top, t.columns = top{bias: t.rows[(n-1)*o.Width:], labels: simd.NewMatrix(labels+1, o.Width)}, simd.NewMatrix(o.Width, (labels+1+15)&^15)
 	// Feature rows start at zero, so that a rare one adds no noise. The label rows break the symmetry.
 	for i := range t.bias {
 		t.bias[i] = 0.1
@@ -172,7 +186,7 @@ func (t *trainer) rounded() *Network {
 	for _, w := range rows {
 		largest = max(largest, w, -w)
 	}
-	n := &Network{scale: largest / 127 * (1 - t.Dropout), rows: simd.Aligned[int8](len(rows))[:0], layer: newLabelLayer(t.labels), top: top{slices.Clone(t.bias), t.labels}}
+	n := &Network{scale: largest / 127 * (1 - t.Dropout), rows: simd.Aligned[int8](len(rows))[:0], layer: newLabelLayer(t.labels), top: top{slices.Clone(t.bias), t.labels, t.projection}}
 	var kept []uint32
 	for i, f := range features {
 		at := len(n.rows)

@@ -20,6 +20,9 @@ type Word struct {
 // WordAt returns the Word for token i.
 func WordAt(text string, spans []token.Span, i int) Word {
 	w := Word{Text: spans[i].In(text)}
+	if w.Text == "" { // Another parser may have split a word into parts that the text does not show.
+		return w
+	}
 	if c := w.Text[0]; c|0x20-'a' < 26 || c-'0' < 10 {
 		return w
 	}
