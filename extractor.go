@@ -104,6 +104,8 @@ func (c *Config) checkSources() error {
 	switch then, now := c.Model.inner.Sources, sourcesOf(c.Parser); {
 	case then.OwnParser && then.Parser != now.Parser:
 		return errors.New("the model was trained with another parser; give the same one with --parser")
+	case c.Model.inner.Profile.Terms && then.Parser != now.Parser:
+		return errors.New("the model reads the vectors of the parser that it was trained with, and this is another; train it again")
 	case now.OwnParser && !then.OwnParser:
 		c.Warn(errors.New("the model was trained with the built-in parser, and may find few facts or none with this one; train a model with it"))
 	case then.Words != "" && then != now:

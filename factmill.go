@@ -21,6 +21,7 @@ import (
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/ml/network"
 	"github.com/factmill/factmill/internal/paper"
+	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/modelfile"
 	"github.com/factmill/factmill/internal/pipeline/score"
 )
@@ -124,7 +125,12 @@ type Report struct {
 	Calibrated bool
 	// Coverage estimates the share of the documents' facts that the KB has. It is 0 unless the model learned its entities from the KB.
 	Coverage float32
+	// Losses says at which stages labels could not be used. Of a KB about the pages' own entities, it follows a few hundred pages.
+	Losses Losses
 }
+
+// Losses counts what was lost at each stage, with examples.
+type Losses = pipeline.Losses
 
 // Report describes the model's training.
 func (m *Model) Report() Report { return Report(m.inner.Report) }

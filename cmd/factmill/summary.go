@@ -91,6 +91,9 @@ func printTraining(s *session, model *factmill.Model) {
 	r := model.Report()
 	s.notef("Learned %s from %s (%s, %s, %s).", plural(len(model.Properties()), "property"), plural(r.Pages, "page"),
 		plural(r.Words, "word"), plural(r.Pairs, "pair"), plural(r.Labels, "label"))
+	if lost := r.Losses.Lost(); lost > 0 {
+		s.notef("Of %s followed through training, %d could not be used:\n%s", plural(r.Losses.Of, "label"), lost, r.Losses.Table())
+	}
 	if r.Coverage > 0 {
 		s.notef("The KB seems to have about %.0f%% of the facts in these pages; the confidences allow for the rest.", 100*r.Coverage)
 	}

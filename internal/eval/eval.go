@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/pipeline"
 )
 
 // Options limit what is scored.
@@ -29,6 +30,7 @@ type Report struct {
 	Bins       []Bin            `json:"calibration"` // Of the judged facts, by tenths of confidence.
 	Worst      []Mistake        `json:"worst"`       // The most confident wrong facts.
 	Missed     []Mistake        `json:"missed"`      // Taken in turn from the properties that miss most.
+	Losses     pipeline.Losses  `json:"losses"`      // Where the missed facts were lost.
 }
 
 // PropertyScores are the Scores of one property.
@@ -79,6 +81,7 @@ type ledger struct {
 	expected map[string]int
 	missed   map[string][]Mistake // By property.
 	labels   map[string]string
+	losses   pipeline.Losses
 	hasNames bool
 }
 
@@ -98,6 +101,7 @@ func (l *ledger) report(errors int) *Report {
 			r.Worst = append(r.Worst, *o.mistake)
 		}
 	}
+	r.Losses = pipeline.Losses{Of: total, Stages: l.losses.Stages}
 	r.Scores = score(l.outcomes, total, l.hasNames)
 	r.Thresholds = r.atTenths()
 	for property, outcomes := range byProperty {

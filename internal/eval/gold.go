@@ -21,13 +21,14 @@ type goldJudge struct {
 	*ledger
 	docs   map[string]*gold.Document
 	hits   map[*outcome][]*gold.Fact
-	strays int    // Facts from documents that are not in the gold file.
-	stray  string // One such document.
+	seen   map[string][]sighting // By document, whatever the filter keeps.
+	strays int                   // Facts from documents that are not in the gold file.
+	stray  string                // One such document.
 }
 
 // Gold scores facts against labelled documents.
 func Gold(docs []gold.Document, facts iter.Seq2[fact.Fact, error], opts Options) (*Report, error) {
-	j := &goldJudge{ledger: newLedger(), docs: map[string]*gold.Document{}, hits: map[*outcome][]*gold.Fact{}}
+	j := &goldJudge{ledger: newLedger(), docs: map[string]*gold.Document{}, hits: map[*outcome][]*gold.Fact{}, seen: map[string][]sighting{}}
 	for i, d := range docs {
 		if j.docs[d.ID] != nil {
 			return nil, fmt.Errorf(`two gold documents have the id %q, so evidence cannot tell them apart; give each its own "id"`, d.ID)
@@ -39,6 +40,9 @@ func Gold(docs []gold.Document, facts iter.Seq2[fact.Fact, error], opts Options)
 			return nil, err
 		}
 		j.labels[f.Property] = cmp.Or(f.PropertyLabel, j.labels[f.Property])
+		for _, e := range f.Evidence {
+			j.seen[e.Document] = append(j.seen[e.Document], sighting{f.Property, f.SubjectLabel, f.ObjectLabel, e.SubjectSpan, e.ObjectSpan})
+		}
 		if opts.Filter.Keeps(&f) {
 			j.judge(&f)
 		}
@@ -123,10 +127,27 @@ func (j *goldJudge) credit(docs []gold.Document, filter fact.Filter) {
 				continue
 			}
 			if j.expected[truth.Property]++; !found[&doc.Facts[i]] {
-				j.missed[truth.Property] = append(j.missed[truth.Property], Mistake{
+				j.miss(truth.Property, Mistake{
 					Subject: doc.Mention(truth.Subject[0]), Property: cmp.Or(label, truth.Property), Object: doc.Mention(truth.Object[0]), Document: doc.ID,
-				})
+				}, j.likenesses(&doc, &truth))
 			}
 		}
 	}
+}
+
+// sighting is one piece of a found fact's evidence.
+type sighting struct {
+	property, subjectLabel, objectLabel string
+	subject, object                     fact.Span
+}
+
+func (j *goldJudge) likenesses(doc *gold.Document, truth *gold.Fact) (all []likeness) {
+	for _, s := range j.seen[doc.ID] {
+		all = append(all, likeness{
+			subject: matches(doc, s.subject, s.subjectLabel, truth.Subject), object: matches(doc, s.object, s.objectLabel, truth.Object),
+			subjectAsObject: matches(doc, s.object, s.objectLabel, truth.Subject), objectAsSubject: matches(doc, s.subject, s.subjectLabel, truth.Object),
+			property: s.property == truth.Property,
+		})
+	}
+	return all
 }

@@ -24,18 +24,20 @@ type hiddenJudge struct {
 	*ledger
 	hidden, names *kb.KB
 	best          map[triple]*outcome
+	seen          map[string][]triple // By each of their sides, whatever the filter keeps.
 }
 
 // Hidden scores facts against the statements of hidden. Facts about other subjects are ignored.
 // names, which may be nil, names the ids in the report and adds NamedAtP80.
 func Hidden(hidden, names *kb.KB, facts iter.Seq2[fact.Fact, error], opts Options) (*Report, error) {
-	j := &hiddenJudge{newLedger(), hidden, cmp.Or(names, hidden), map[triple]*outcome{}}
+	j := &hiddenJudge{newLedger(), hidden, cmp.Or(names, hidden), map[triple]*outcome{}, map[string][]triple{}}
 	j.hasNames = names != nil
 	for f, err := range facts {
 		if err != nil {
 			return nil, err
 		}
 		j.labels[f.Property] = cmp.Or(f.PropertyLabel, j.labels[f.Property])
+		j.see(triple{string(f.Subject), f.Property, string(f.Object)})
 		if subject, _ := hidden.Lookup(string(f.Subject)); f.Object != "" && isSubject(hidden, subject) && opts.Filter.Keeps(&f) {
 			j.judge(&f, subject)
 		}
@@ -158,8 +160,26 @@ func (j *hiddenJudge) countTruths(filter fact.Filter) {
 				continue
 			}
 			if j.expected[property]++; j.best[triple{subject, property, truth.object}] == nil {
-				j.missed[property] = append(j.missed[property], Mistake{Subject: j.label(subject), Property: cmp.Or(j.labels[property], property), Object: j.label(truth.object)})
+				j.miss(property, Mistake{Subject: j.label(subject), Property: cmp.Or(j.labels[property], property), Object: j.label(truth.object)},
+					j.likenesses(triple{subject, property, truth.object}))
 			}
 		}
 	}
+}
+
+// see remembers a fact under each of its sides. One is enough for a side that is not a hidden subject.
+func (j *hiddenJudge) see(found triple) {
+	for _, side := range [...]string{found.subject, found.object} {
+		e, _ := j.hidden.Lookup(side)
+		if isSubject(j.hidden, e) || j.seen[side] == nil {
+			j.seen[side] = append(j.seen[side], found)
+		}
+	}
+}
+
+func (j *hiddenJudge) likenesses(truth triple) (all []likeness) {
+	for _, f := range slices.Concat(j.seen[truth.subject], j.seen[truth.object][:min(len(j.seen[truth.object]), 1)]) {
+		all = append(all, likeness{f.subject == truth.subject, f.object == truth.object, f.object == truth.subject, f.subject == truth.object, f.property == truth.property})
+	}
+	return all
 }

@@ -25,6 +25,9 @@ func (r *Report) WriteText(w io.Writer) error {
 		r.writeThresholds(&b)
 	}
 	r.writeProperties(&b)
+	if lost := r.Losses.Lost(); lost > 0 {
+		fmt.Fprintf(&b, "\nWhere %d facts were missed\n%s\n", lost, r.Losses.Table())
+	}
 	writeMistakes(&b, "Most confident errors", r.Worst)
 	writeMistakes(&b, "Some missed facts", r.Missed)
 	_, err := io.WriteString(w, b.String())

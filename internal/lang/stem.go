@@ -3,7 +3,7 @@ package lang
 import "strings"
 
 // minStem is the fewest letters that a stem keeps, so that short words stay apart.
-const minStem = 5
+const minStem = 4
 
 // endings inflect a word or turn it into another part of speech. Of those that fit, the first is cut.
 var endings = strings.Fields("ically ations ation ities ical ions ives ity ies ing ion ive ous ias ic al ia is us ed es a e y s")

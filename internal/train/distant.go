@@ -146,7 +146,7 @@ func (l *labeller) labelPair(p *link.Page, x *pair.Pair, subject *link.Candidate
 		}
 		l.kept.add(b, e)
 		if l.speller != nil {
-			b.spelled = append(b.spelled, l.spell(p, x, subject, c, labels))
+			b.spelled = append(b.spelled, l.spell(l.speller, p, x, subject, c, labels))
 		}
 	}
 	l.anyLabels = l.appendDateLabels(l.anyLabels[:0], &p.Referents[x.Object])

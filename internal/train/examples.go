@@ -66,7 +66,7 @@ func (a *arena) add(b *batch, e classify.Example) {
 		a.last.Known = keep(&a.labels, e.Known)
 	}
 	if !slices.EqualFunc(e.Supports, a.last.Supports, func(a, b classify.Support) bool {
-		return slices.Equal(a.Features, b.Features) && slices.Equal(a.Path, b.Path)
+		return slices.Equal(a.Features, b.Features) && slices.Equal(a.Path, b.Path) && a.Vectors == b.Vectors
 	}) {
 		a.last.Supports = keep(&a.supports, e.Supports)
 		for i := range a.last.Supports {
@@ -92,6 +92,9 @@ func (r *round) newDescriber() describer {
 }
 
 func (d *describer) example(x *pair.Pair) classify.Example {
+	if d.Profile.Terms { // Its examples are few, and a pair is told by all its mentions.
+		return d.writer.Example(x)
+	}
 	return d.writer.Example(&pair.Pair{Subject: x.Subject, Object: x.Object, Supports: x.Supports[:min(len(x.Supports), trainingSupports)]})
 }
 
@@ -124,15 +127,18 @@ func (r *round) distant(ctx context.Context) iter.Seq2[*batch, error] {
 	}
 }
 
+// labelled makes examples of the labelled texts.
+func (r *round) labelled(ctx context.Context) iter.Seq2[*batch, error] {
+	return visit(ctx, r.Job, "reading labels", r.Gold, func() func(*Labelled, *nlp.Doc, *batch) { return new(r.newDescriber()).labelGold })
+}
+
 // examples returns the round's distant labels, and then people's.
 func (r *round) examples(ctx context.Context) ([]classify.Example, error) {
 	var all batch
 	if err := all.gather(r.distant(ctx)); err != nil {
 		return nil, err
 	}
-	err := all.gather(visit(ctx, r.Job, "reading labels", r.Gold, func() func(*Labelled, *nlp.Doc, *batch) {
-		return new(r.newDescriber()).labelGold
-	}))
+	err := all.gather(r.labelled(ctx))
 	r.heldPages = all.held
 	r.model.Report = score.Report{Pages: len(r.Sample.Pages) + len(r.Gold), Words: all.words, Pairs: all.pairs, Labels: all.positives}
 	return all.examples, err

@@ -15,7 +15,7 @@ import (
 const (
 	uncheckedDoubt = 0.995 // For a property that they were not looking for.
 	weakDoubt      = 0.75  // Where they are known to have missed many.
-	silentDoubt    = 0.9   // In a page of which a sparse KB has no fact at all.
+	silentDoubt    = 1     // In a page of which a sparse KB has no fact at all.
 	partialDoubt   = 0.6   // For a pair to which they gave some other label.
 )
 
@@ -105,13 +105,15 @@ func referentsAt(p *mention.Discourse, spans []nlp.Span) []int32 {
 	var referents []int32
 	for i := range p.Mentions {
 		m := &p.Mentions[i]
-		at := p.Bytes(m)
-		if m.Form != mention.Nested && !slices.Contains(referents, m.Referent) &&
-			slices.ContainsFunc(spans, func(s nlp.Span) bool { return s.Start < at.End && at.Start < s.End }) {
+		if m.Form != mention.Nested && !slices.Contains(referents, m.Referent) && touches(spans, p.Bytes(m)) {
 			referents = append(referents, m.Referent)
 		}
 	}
 	return referents
+}
+
+func touches(spans []nlp.Span, at nlp.Span) bool {
+	return slices.ContainsFunc(spans, func(s nlp.Span) bool { return s.Start < at.End && at.Start < s.End })
 }
 
 // labelGold makes examples of a labelled text, in each mode that the model has.
@@ -126,7 +128,7 @@ func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 	for i := range pairs {
 		x := &pairs[i]
 		v, labelled := verdicts[[2]int32{x.Subject, x.Object}]
-		if !labelled && !g.covers(p, x) {
+		if (!labelled || g.sparse) && !g.covers(p, x) || !labelled && d.suspects[g.keyOf(x)] {
 			continue
 		}
 		e := d.example(x)
@@ -144,6 +146,9 @@ func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 		b.pairs++
 		b.positives += min(1, len(v.right))
 		d.kept.add(b, e)
+		if d.spells && g.sparse {
+			b.spelled = append(b.spelled, d.spell(d.writer, p, x, p.Best(x.Subject), p.Best(x.Object), v.right))
+		}
 		if d.Profile.Portable {
 			continue
 		}
@@ -153,6 +158,11 @@ func (d *describer) labelGold(g *Labelled, parse *nlp.Doc, b *batch) {
 			d.kept.add(b, e)
 		}
 	}
+}
+
+// keyOf identifies a pair of the text, whatever its property.
+func (g *Labelled) keyOf(x *pair.Pair) factKey {
+	return factKey{subject: g.Hash, object: uint64(x.Subject)<<32 | uint64(x.Object)}
 }
 
 // judges reports whether the text's labels are complete enough to say that a fact is wrong.

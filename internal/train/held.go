@@ -123,7 +123,7 @@ func (j *judge) byPeople(g *Labelled, parse *nlp.Doc, out *[]heldRow) {
 		label := j.round.jobLabels[x.Label]
 		if x.Mode == score.ByText && slices.Contains(g.checked, label) && g.covers(p, x.Pair) {
 			right := slices.Contains(verdicts[[2]int32{x.Pair.Subject, x.Pair.Object}].right, label)
-			j.add(out, x, heldRow{fact: factKey{subject: g.Hash, object: uint64(x.Pair.Subject)<<32 | uint64(x.Pair.Object)}, judged: true, right: right})
+			j.add(out, x, heldRow{fact: g.keyOf(x.Pair), judged: true, right: right})
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -56,6 +57,9 @@ func entitiesOf(terms []link.Term) []kb.Entity {
 
 // labelPages labels the pages with the KB's names and statements, as people would have, and moves them to the labelled texts.
 func (j *Job) labelPages(ctx context.Context) error {
+	if len(j.Sample.Pages) == 0 {
+		return nil
+	}
 	var texts []*Labelled
 	for batch, err := range visit(ctx, j, "matching names", j.Sample.Pages, func() func(*sample.Page, *nlp.Doc, *[]*Labelled) {
 		var finder mention.Finder
@@ -69,13 +73,21 @@ func (j *Job) labelPages(ctx context.Context) error {
 		texts = append(texts, *batch...)
 	}
 	var checked []string
+	named, matched := map[kb.Entity]bool{}, map[statement]bool{}
 	for _, g := range texts {
+		for _, t := range g.found {
+			named[t.Entity] = true
+		}
+		for st := range j.statementsAmong(g.found) {
+			matched[st] = true
+		}
 		for _, f := range g.Facts {
 			if !slices.Contains(checked, f.Property) {
 				checked = append(checked, f.Property)
 			}
 		}
 	}
+	j.addUnmatched(named, matched)
 	// Pages with a known fact and pages with none each get half the budget.
 	spent := map[bool]int{}
 	for _, g := range texts {
@@ -94,13 +106,31 @@ func (j *Job) labelPage(page *sample.Page, p *mention.Discourse) *Labelled {
 	for _, t := range terms {
 		spans[t.Entity] = append(spans[t.Entity], nlp.Span{Start: p.Words[t.Start].Start, End: p.Words[t.End-1].End})
 	}
-	g := &Labelled{Page: *page, sparse: true}
+	// Beside people's labels these are weak: they neither teach the span head nor judge facts.
+	g := &Labelled{Page: *page, sparse: true, Weak: !j.terms.FromKB, reading: reading{found: terms}}
 	for _, e := range entitiesOf(terms) {
 		class := append(j.linker.ClassNames(e), "")[0]
 		g.Entities = append(g.Entities, Entity{Class: strings.Clone(class), Spans: spans[e]})
 	}
-	for st := range j.statementsAmong(terms) {
+	for _, st := range j.reviewed(slices.Collect(j.statementsAmong(terms)), spans) {
 		g.Facts = append(g.Facts, Label{Property: strings.Clone(j.KB.PropertyID(st.property)), Subject: spans[st.subject], Object: spans[st.object]})
 	}
 	return g
+}
+
+// reviewed applies people's verdicts to the statements among the entities that a page names.
+func (j *Job) reviewed(statements []statement, named map[kb.Entity][]nlp.Span) []statement {
+	for sides, verdicts := range j.reviews {
+		for i := 0; i < len(verdicts) && named[sides[0]] != nil && named[sides[1]] != nil; i++ {
+			judged := statement{sides[0], verdicts[i].property, sides[1]}
+			statements = slices.DeleteFunc(statements, func(st statement) bool { return st == judged })
+			if verdicts[i].accepted {
+				statements = append(statements, judged)
+			}
+		}
+	}
+	slices.SortFunc(statements, func(a, b statement) int {
+		return cmp.Or(cmp.Compare(a.subject, b.subject), cmp.Compare(a.property, b.property), cmp.Compare(a.object, b.object))
+	})
+	return statements
 }

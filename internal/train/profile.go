@@ -10,6 +10,15 @@ import (
 	"github.com/factmill/factmill/kb"
 )
 
+// prepared returns a copy of the job with its profile chosen and its labels numbered.
+func (j *Job) prepared(ctx context.Context) (*Job, error) {
+	job := *j
+	job.Gold = slices.Clone(j.Gold)
+	err := job.chooseProfile(ctx)
+	job.prepareLabels()
+	return &job, err
+}
+
 // chooseProfile decides whether the rules for names suit the data, or the model must learn its own entities.
 // In that case it learns them, and turns the pages into labelled texts.
 func (j *Job) chooseProfile(ctx context.Context) error {
@@ -31,13 +40,16 @@ func (j *Job) chooseProfile(ctx context.Context) error {
 	}
 	j.Profile, j.terms.FromKB = profile, !byPeople
 	for _, g := range j.Gold {
-		g.addSidesAsEntities()
+		if byPeople && len(g.Checked) > 0 {
+			g.addSidesAsEntities()
+		}
 	}
 	if err := j.labelPages(ctx); err != nil {
 		return err
 	}
 	j.terms.Classes = chooseClasses(j.Gold)
 	j.prepareLabels()
+	j.linker.Profile = j.Profile
 	return j.learnTerms(ctx)
 }
 
@@ -55,7 +67,7 @@ func (j *Job) aboutEntities() bool {
 		for _, g := range j.Gold[:min(len(j.Gold), pilotPages)] {
 			pages = append(pages, &g.Page)
 			parse, err := g.Parsed()
-			if err == nil && g.Title != "" && hasNamedTopic(finder.Find(parse, g.Title, nil)) {
+			if err == nil && g.Title != "" && hasNamedTopic(finder.Find(parse, g.Title, nil), g.Title) {
 				about++
 			}
 		}
@@ -63,9 +75,9 @@ func (j *Job) aboutEntities() bool {
 	return 2*about > len(pages)
 }
 
-// hasNamedTopic reports whether a text comes back to what its title names.
-func hasNamedTopic(p *mention.Discourse) bool {
-	return p.Topic != mention.None && p.Referents[p.Topic].Count > 1
+// hasNamedTopic reports whether a text's title is mostly a name that it uses.
+func hasNamedTopic(p *mention.Discourse, title string) bool {
+	return p.Topic != mention.None && 2*len(p.Label(p.Topic)) >= len(title)
 }
 
 // peopleMarkTerms reports whether most labelled facts come with their text's entities, or have a side that is not a name.

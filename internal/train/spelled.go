@@ -112,14 +112,21 @@ func (e *Example) WriteText(out io.Writer) error {
 // Examples yields the distant labels that a round with nothing hidden learns from, in the order of the sample.
 func (j *Job) Examples(ctx context.Context) iter.Seq2[Example, error] {
 	return func(yield func(Example, error) bool) {
-		j.prepareLabels()
-		r, err := j.newRound(ctx, fold.Fold{})
+		var r *round
+		job, err := j.prepared(ctx)
+		if err == nil {
+			r, err = job.newRound(ctx, fold.Fold{})
+		}
 		if err != nil {
 			yield(Example{}, err)
 			return
 		}
 		r.spells = true
-		for b, err := range r.distant(ctx) {
+		batches := r.distant(ctx)
+		if r.Profile.Terms {
+			batches = r.labelled(ctx)
+		}
+		for b, err := range batches {
 			if err != nil {
 				yield(Example{}, err)
 				return
@@ -134,20 +141,20 @@ func (j *Job) Examples(ctx context.Context) iter.Seq2[Example, error] {
 }
 
 // spell spells an example that was kept. object is nil for one by text alone.
-func (l *labeller) spell(p *link.Page, x *pair.Pair, subject, object *link.Candidate, labels []int32) Example {
-	k, supports := l.KB, x.Supports[:min(len(x.Supports), trainingSupports)]
+func (r *round) spell(speller *pair.Writer, p *link.Page, x *pair.Pair, subject, object *link.Candidate, labels []int32) Example {
+	k, supports := r.KB, x.Supports[:min(len(x.Supports), trainingSupports)]
 	e := Example{Subject: k.ID(subject.Entity), SubjectLabel: k.Label(subject.Entity), ObjectLabel: p.Label(x.Object), Labels: []string{}, SupportCount: len(x.Supports)}
 	if object != nil {
 		e.Object, e.ObjectLabel = k.ID(object.Entity), k.Label(object.Entity)
-	} else if r := &p.Referents[x.Object]; r.Type == mention.Date {
-		e.Object = r.Date.String()
+	} else if referent := &p.Referents[x.Object]; referent.Type == mention.Date {
+		e.Object = referent.Date.String()
 	}
 	for _, label := range labels {
-		property := &l.Job.labels.properties[label]
+		property := &r.labels.properties[label]
 		e.Labels, e.Names = append(e.Labels, property.ID), append(e.Names, property.Label)
 	}
 	for i := range supports {
-		features, names := l.speller.Explain(x, i, subject, object)
+		features, names := speller.Explain(x, i, subject, object)
 		spelled := func(features []uint32) string {
 			var words []string
 			for _, f := range features {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/ml/crf"
 	"github.com/factmill/factmill/internal/ml/network"
 	"github.com/factmill/factmill/internal/ml/simd"
@@ -23,6 +24,8 @@ const (
 	headWords, headVisits = 200_000, 700_000
 	// A property joins two classes if at least one in rarestSignature of its labels does.
 	rarestSignature = 100
+	// The classifier meets positives at least fewestUpdates times, and all its members meet about committeeVisits supports.
+	fewestUpdates, committeeVisits, maxMembers = 1000, 1_400_000, 6
 )
 
 // Entity is one thing that a labelled text mentions.
@@ -169,19 +172,25 @@ func chooseClasses(texts []*Labelled) []mention.Class {
 func (j *Job) signatures() map[string][][2]uint8 {
 	counts, totals := map[string]map[[2]uint8]int{}, map[string]int{}
 	for _, g := range j.Gold {
-		classes := map[nlp.Span]uint8{}
-		for _, e := range g.Entities {
-			for _, s := range e.Spans {
-				classes[s] = classNamed(j.terms.Classes, e.Class)
+		classAt := func(side nlp.Span) (uint8, bool) {
+			at := slices.IndexFunc(g.Entities, func(e Entity) bool { return slices.Contains(e.Spans, side) })
+			if at < 0 {
+				at = slices.IndexFunc(g.Entities, func(e Entity) bool { return touches(e.Spans, side) })
 			}
+			if at < 0 {
+				return 0, false
+			}
+			return classNamed(j.terms.Classes, g.Entities[at].Class), true
 		}
 		for _, f := range g.Facts {
 			id := j.labels.properties[f.label].ID
 			if counts[id] == nil {
 				counts[id] = map[[2]uint8]int{}
 			}
-			if !f.False {
-				counts[id][[2]uint8{classes[f.Subject[0]], classes[f.Object[0]]}]++
+			subject, hasSubject := classAt(f.Subject[0])
+			object, hasObject := classAt(f.Object[0])
+			if !f.False && hasSubject && hasObject {
+				counts[id][[2]uint8{subject, object}]++
 				totals[id]++
 			}
 		}
@@ -196,7 +205,7 @@ func (j *Job) signatures() map[string][][2]uint8 {
 
 // termsWithout trains a span head, and notes which names share an id, from the texts outside a fold.
 func (j *Job) termsWithout(ctx context.Context, f fold.Fold) (*link.Terms, error) {
-	terms, texts := *j.terms, slices.DeleteFunc(slices.Clone(j.Gold), func(g *Labelled) bool { return f.Has(g.Hash) || len(g.right) == 0 })
+	terms, texts := *j.terms, slices.DeleteFunc(slices.Clone(j.Gold), func(g *Labelled) bool { return f.Has(g.Hash) || len(g.right) == 0 || g.sparse && g.Weak })
 	if len(texts) == 0 {
 		texts = j.Gold
 	}
@@ -245,7 +254,10 @@ func (j *Job) tagFold(ctx context.Context, f fold.Fold) error {
 		if f.Has(g.Hash) {
 			p := finder.Words(g.parse, g.vectors)
 			g.found = reader.FindTerms(p)
-			g.taught = reader.Identify(p, link.Spans(g.found), g.right)
+			g.taught = g.found
+			if !terms.FromKB {
+				g.taught = reader.Identify(p, link.Spans(g.found), g.right)
+			}
 		}
 	}
 	return nil
@@ -259,10 +271,21 @@ func (g *Labelled) read(r *link.Reader, parse *nlp.Doc, terms []link.Term) *link
 	return r.ReadTerms(&g.Document, parse, g.vectors, func(*mention.Discourse) []link.Term { return terms })
 }
 
-// sized adapts the classifier to a model of terms, whose labels are few and whose features are many.
-func (j *Job) sized(o network.Options, examples int) network.Options {
-	if j.Profile.Terms {
-		o.Epochs, o.Rate, o.Dropout = 6, 0.05, 0.5
+// adapted suits the classifier to a model of terms. Its labels are few and its features many, so several
+// narrow networks are averaged: as many as fit in the time. A KB's labels get fewer passes, as they are partly wrong.
+func (j *Job) adapted(o network.Options, examples []classify.Example) network.Options {
+	if !j.Profile.Terms {
+		return o
 	}
+	supports, positives := 1, 1
+	for i := range examples {
+		supports, positives = supports+len(examples[i].Supports), positives+min(len(examples[i].Labels), 1)
+	}
+	o.Width, o.Rate, o.VectorRate, o.Epochs = 32, 0.05, 0.15, 4
+	if j.terms.FromKB {
+		o.Epochs = 3
+	}
+	o.Epochs = min(max(o.Epochs, fewestUpdates/positives), 20)
+	o.Members = min(max(committeeVisits/(o.Epochs*supports), 1), maxMembers)
 	return o
 }

@@ -53,10 +53,12 @@ type Job struct {
 	Threads  int
 	Progress func(stage, unit string, done, total int64)
 
-	labels  labelSet
-	terms   *link.Terms // With linker, for a model of terms.
-	linker  *link.Linker
-	reviews map[[2]kb.Entity][]reviewed
+	labels    labelSet
+	terms     *link.Terms // With linker, for a model of terms.
+	linker    *link.Linker
+	suspects  map[factKey]bool // Pairs that the KB lacks and that may well be true.
+	unmatched pipeline.Losses  // The KB's statements that label no page.
+	reviews   map[[2]kb.Entity][]reviewed
 }
 
 // ErrTooFewLabels is returned when no property has enough examples to learn from.
@@ -64,39 +66,46 @@ var ErrTooFewLabels = errors.New("too few labels to learn from")
 
 // Run trains a model.
 func (j *Job) Run(ctx context.Context) (*score.Model, error) {
-	j = new(*j) // Choosing the profile may turn the pages into labelled texts.
-	if err := j.chooseProfile(ctx); err != nil {
+	j, err := j.prepared(ctx)
+	if err == nil && j.Profile.Terms && j.terms.FromKB {
+		err = j.findSuspects(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
-	j.prepareLabels()
 	plan := j.plan()
-	var m *score.Model
+	var last *round
 	var held []heldRow
 	part := 0
 	for ; part < plan.rounds && countJudged(held) < plan.enough; part++ {
 		f := fold.Fold{Part: uint32(part), Parts: uint32(plan.parts), Seed: j.Seed}
 		r, err := j.round(ctx, f)
 		if errors.Is(err, ErrTooFewLabels) {
-			m = nil
+			last = nil
 			if plan.parts == largeParts {
 				break // Another fold would hardly differ, and is dear.
 			}
 			continue
 		}
 		if err == nil {
-			m = r.model
+			last = r
 			held, err = r.appendHeld(ctx, held)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	if part > 1 || plan.parts == smallParts && plan.rounds > 1 || m == nil {
+	if part > 1 || plan.parts == smallParts && plan.rounds > 1 || last == nil {
 		r, err := j.round(ctx, fold.Fold{})
 		if err != nil {
 			return nil, err
 		}
-		m = r.model
+		last = r
+	}
+	m := last.model
+	m.Report.Losses = j.unmatched
+	if err := last.addLosses(ctx, &m.Report.Losses); err != nil {
+		return nil, err
 	}
 	return m, j.fitRankers(ctx, m, held)
 }
@@ -111,6 +120,8 @@ func (j *Job) plan() plan {
 		return plan{largeParts, 1, math.MaxInt}
 	case j.Rounds > 0:
 		return plan{smallParts, min(j.Rounds, smallParts), math.MaxInt}
+	case j.Profile.Terms: // Its texts are few, and each says much.
+		return plan{smallParts, smallParts, 60_000}
 	case small:
 		return plan{smallParts, smallParts, 12_000}
 	}
@@ -174,7 +185,7 @@ func (j *Job) round(ctx context.Context, f fold.Fold) (*round, error) {
 	}
 	trainer := j.Trainer
 	if trainer == nil {
-		trainer = j.sized(r.networkFor(examples), len(examples)).Train
+		trainer = r.adapted(r.networkFor(examples), examples).Train
 	}
 	r.model.Classifier, err = trainer(ctx, examples, classify.Settings{Labels: len(r.model.Properties), Seed: j.Seed, Threads: j.Threads,
 		Progress: func(done, total int64) { j.Progress("training", "examples", done, total) }})

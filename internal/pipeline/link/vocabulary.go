@@ -15,13 +15,17 @@ const (
 	// maxLooseNames bounds the KB whose names are indexed by their stems, as that takes a pass over them all.
 	maxLooseNames = 3_000_000
 	// shortName is the length up to which a name in capitals is not the word with the same letters.
-	shortName = 4
+	shortName           = 4
+	longestFunctionWord = 8
 )
 
 // LooseKey identifies a term whatever the order, case and endings of its words.
 func LooseKey(term string) (key uint64) {
-	for word := range strings.FieldsFuncSeq(term, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
-		key += kb.NameKey(lang.Stem(strings.ToLower(word)))
+	for letters := range strings.FieldsFuncSeq(term, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
+		key += kb.NameKey(lang.Stem(strings.ToLower(letters)))
+	}
+	for digits := range strings.FieldsFuncSeq(term, func(r rune) bool { return !unicode.IsNumber(r) }) {
+		key += kb.NameKey(digits)
 	}
 	return key
 }
@@ -130,11 +134,11 @@ func (l *Linker) longestName(p *mention.Discourse, start int32) (term Term, ok b
 	return term, ok
 }
 
-// canBoundTerm rules out the closed classes of words. A tagger takes an unknown term for any of the others.
+// canBoundTerm rules out the closed classes of words. The parser may take an unknown term for any other, and a long one even for those.
 func canBoundTerm(w *mention.Word) bool {
 	switch w.Tag {
 	case nlp.ADP, nlp.AUX, nlp.CCONJ, nlp.DET, nlp.PART, nlp.PRON, nlp.SCONJ:
-		return w.Capital
+		return w.Capital && LooseKey(w.Lemma) != 0 || w.End-w.Start > longestFunctionWord
 	}
 	return w.Key != 0
 }

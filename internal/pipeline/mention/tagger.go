@@ -20,9 +20,9 @@ func laterTag(class uint8) int { return 2 + 2*int(class) }
 // Tags returns how many tags the span head needs for so many classes.
 func Tags(classes int) int { return 1 + 2*classes }
 
-// LeastInside is how likely a word must be to lie in a span. It is under a half, as a
+// leastInside is how likely a word must be to lie in a span. It is under a half, as a
 // missed span loses its facts for good, and the ranker is told how doubtful the others are.
-var LeastInside float32 = 0.3
+const leastInside = 0.2
 
 // Tag returns the spans that the head finds among a discourse's words, without their keys. listed are the KB's names there.
 func (p *Discourse) Tag(head *crf.Model, lattice *crf.Lattice, listed []Span) []Span {
@@ -43,7 +43,7 @@ func appendSpans(spans []Span, tags simd.Matrix, first int32) []Span {
 		}
 		return balance > 0
 	}
-	inside := func(i int) bool { return i < tags.Rows && 1-tags.Row(i)[outside] >= LeastInside }
+	inside := func(i int) bool { return i < tags.Rows && 1-tags.Row(i)[outside] >= leastInside }
 	for start, end := 0, 1; start < tags.Rows; start, end = end, end+1 {
 		if !inside(start) {
 			continue

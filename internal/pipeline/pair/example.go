@@ -241,7 +241,7 @@ func (w *Writer) Explain(pair *Pair, support int, subject, c *link.Candidate) (c
 	defer func() { w.names = nil }()
 	w.sides[pair.Subject][0], w.sides[pair.Object][1] = nil, nil
 	e := w.Example(&Pair{pair.Subject, pair.Object, pair.Supports[support : support+1]})
-	if c != nil {
+	if c != nil && !w.Terms {
 		e.Object = w.WithEntity(e.Object, pair, subject, c)
 	}
 	return e, w.names

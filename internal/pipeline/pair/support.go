@@ -48,8 +48,10 @@ func (w *Writer) support(s *Support) classify.Support {
 			w.addCues(b, 1, kinds, order)
 		}
 	}
+	var vectors *classify.Vectors
 	if w.Terms {
 		w.addTermSupport(s, kinds)
+		vectors = w.vectors(s)
 	}
 	w.addSurroundings(b, beforeObject, afterObject, nothing)
 	w.addAttachment(b)
@@ -60,7 +62,7 @@ func (w *Writer) support(s *Support) classify.Support {
 	if b.Form == mention.Time {
 		w.addDateRank(b)
 	}
-	return classify.Support{Features: w.since(start), Path: nodes}
+	return classify.Support{Features: w.since(start), Path: nodes, Vectors: vectors}
 }
 
 // edge is a step's relation, preposition and direction.

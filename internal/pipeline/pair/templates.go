@@ -100,6 +100,9 @@ const (
 	bothClose
 	subjectGovernor
 	nearWord
+	termKin
+	termWord
+	bothCounted
 )
 
 var templateNames = [...]string{
@@ -143,4 +146,5 @@ var templateNames = [...]string{
 	bothClose:       "X and Y in the last sentences",
 	subjectGovernor: "X depends on",
 	nearWord:        "near Y",
+	termKin:         "other terms that end as X (0) or Y (1) does", termWord: "word of X (0) or Y (1)", bothCounted: "mentions of X and Y",
 }

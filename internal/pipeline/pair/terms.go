@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/nlp"
@@ -33,6 +34,8 @@ func relatedClasses(terms *link.Terms) *classPairs {
 type standing struct {
 	mentions      []int32
 	rank, rivals  int  // Among the terms of its class, by their mentions.
+	kin           int  // Mentions of other terms of its class that end in the same word.
+	general       bool // One of those is longer, as "acute pain" is than "pain".
 	opens, closes bool // It is in the first sentence, which is often a title; or in the last two.
 }
 
@@ -55,7 +58,25 @@ func (w *Writer) measureStandings() (ranked []int32) {
 	for _, r := range ranked {
 		w.standings[r].rivals = counts[p.Referents[r].Class] - 1
 	}
+	w.measureKin(ranked)
 	return ranked
+}
+
+func (w *Writer) measureKin(terms []int32) {
+	type family struct{ mentions, longest int32 }
+	p, families := w.page, map[atom]family{}
+	of := func(r int32) (key atom, length int32) {
+		m := &p.Mentions[p.Referents[r].Fullest]
+		return classify.Join(p.Words[m.End-1].Root, atom(p.Referents[r].Class)), m.End - m.Start
+	}
+	for _, r := range terms {
+		key, length := of(r)
+		families[key] = family{families[key].mentions + p.Referents[r].Count, max(families[key].longest, length)}
+	}
+	for _, r := range terms {
+		key, length := of(r)
+		w.standings[r].kin, w.standings[r].general = int(families[key].mentions-p.Referents[r].Count), families[key].longest > length
+	}
 }
 
 // pairTerms pairs each mention with a bounded number of others, so that the time is linear in the document's length.
@@ -148,6 +169,9 @@ func (w *Writer) addTerm(r int32, side int) {
 	w.add2(termHead, w.lemma(fullest.Head), w.number(side))
 	w.add2(termEnding, w.ending(fullest.End-1), role)
 	w.add2(termLength, w.number(scale(fullest.End-fullest.Start)), role)
+	for i := fullest.Start; i < min(fullest.End, fullest.Start+maxNameWords); i++ {
+		w.add2(termWord, w.stem(i), w.number(side))
+	}
 	if !w.Wide {
 		return
 	}
@@ -155,6 +179,7 @@ func (w *Writer) addTerm(r int32, side int) {
 	w.add2(termCloses, w.number(flag(s.closes)), role)
 	w.add2(termCount, w.number(scale(len(s.mentions))), role)
 	w.add2(termRivals, w.number(scale(s.rivals)), role)
+	w.add2(termKin, w.join(w.number(min(scale(s.kin), 3)), w.number(flag(s.general))), role)
 	start := len(w.out)
 	for _, i := range s.mentions[:min(len(s.mentions), describedMentions)] {
 		m := &p.Mentions[i]
@@ -201,6 +226,7 @@ func (w *Writer) addTermSupport(s *Support, kinds atom) {
 	w.add2(sharedSentences, w.join(w.number(int(s.fellows)), apart), kinds)
 	w.add2(bothProminent, w.join(w.prominence(a.Referent), w.prominence(b.Referent)), apart)
 	w.add2(bothClose, w.number(2*flag(w.standings[a.Referent].closes)+flag(w.standings[b.Referent].closes)), apart)
+	w.add2(bothCounted, w.join(w.number(scale(p.Referents[a.Referent].Count)/2), w.number(scale(p.Referents[b.Referent].Count)/2)), w.join(kinds, apart))
 	w.addSentenceWords(b, apart)
 }
 
@@ -219,4 +245,18 @@ func (w *Writer) addSentenceWords(m *mention.Mention, variant atom) {
 			w.add2(nearWord, w.stem(i), variant)
 		}
 	}
+}
+
+// vectors returns those of a support's two heads, and of the word that joins them: the top of the path just traced, or the object's governor.
+func (w *Writer) vectors(s *Support) *classify.Vectors {
+	p := w.page
+	a, b := p.Mentions[s.Subject].Head, p.Mentions[s.Object].Head
+	joint, _ := w.governor(b)
+	if !s.Order.Apart() {
+		joint = w.path.Steps[slices.IndexFunc(w.path.Steps, func(s mention.Step) bool { return s.Direction == mention.Top })].Word
+	}
+	if joint == mention.None {
+		joint = b
+	}
+	return &classify.Vectors{p.Vectors.Row(int(a)), p.Vectors.Row(int(b)), p.Vectors.Row(int(joint))}
 }

@@ -55,8 +55,9 @@ type Agreement struct{ Judged, Right int }
 // Report says what a model was trained on.
 type Report struct {
 	Pages, Words, Pairs, Labels int
-	Calibrated                  bool    // False when too few held-out facts could be judged.
-	Coverage                    float32 `json:",omitempty"` // The share of the text's facts that the KB seems to have, or 0.
+	Calibrated                  bool            // False when too few held-out facts could be judged.
+	Coverage                    float32         `json:",omitempty"` // The share of the text's facts that the KB seems to have, or 0.
+	Losses                      pipeline.Losses `json:",omitzero"`
 }
 
 // Mode says what the classifier saw of a pair's object.

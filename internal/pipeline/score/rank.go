@@ -74,6 +74,9 @@ func (s *Scorer) rank() {
 		s.setInputs(i)
 		counts[s.findings[i].Mode]++
 	}
+	if s.model.Profile.Terms {
+		s.setTermInputs()
+	}
 	for mode := range Modes {
 		s.batch.Reset(counts[mode], inputs)
 		for i := range s.findings {
@@ -108,9 +111,6 @@ func (s *Scorer) setInputs(i int) {
 	x.Inputs.SetOffset(property.Offsets[x.Mode])
 	if x.Mode == ByEntity {
 		s.setEntityInputs(x)
-	}
-	if s.model.Profile.Terms {
-		s.setTermInputs(x)
 	}
 }
 
