@@ -95,7 +95,7 @@ func printTraining(s *session, model *factmill.Model) {
 		s.notef("Of %s followed through training, %d could not be used:\n%s", plural(r.Losses.Of, "label"), lost, r.Losses.Table())
 	}
 	if r.Coverage > 0 {
-		s.notef("The KB seems to have about %.0f%% of the facts in these pages; the confidences allow for the rest.", 100*r.Coverage)
+		s.notef("The KB seems to have roughly %.0f%% of the facts in these pages; the confidences allow for the rest.", 100*r.Coverage)
 	}
 	if !r.Calibrated {
 		s.notef("Too few hidden facts could be judged to measure precision. The confidences rank the facts, but read some before you trust them.")

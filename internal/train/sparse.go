@@ -38,7 +38,9 @@ func allowForMissing(ranker *score.Ranker, facts iter.Seq2[*heldRow, *merge.Grou
 	for _, t := range surest {
 		agreed += flag(t.right)
 	}
-	coverage := min(max(float32(agreed+1)/float32(len(surest)+1)/surestPrecision, leastCoverage), 1)
+	// Where the KB has nearly all of the surest facts, the rest are as likely missing from it as wrong.
+	agreement := float32(agreed+1) / float32(len(surest)+2)
+	coverage := max(min(agreement/surestPrecision, (1+agreement)/2), leastCoverage)
 	for i, t := range trials {
 		if t.right {
 			continue

@@ -107,13 +107,13 @@ func (m *Model) sweep(l *Lattice) {
 // header starts the stored form, which is little-endian. After it come the features, and then the rows of the three tables.
 type header struct{ Tags, Dimensions, Features uint32 }
 
-// Append appends the form that Load reads.
-func (m *Model) Append(b []byte) []byte {
+// MarshalBinary returns the form that Load reads.
+func (m *Model) MarshalBinary() ([]byte, error) {
 	features := m.vocabulary.Features()
-	return weights.Pack(b, header{uint32(m.tags), uint32(m.dense.Rows), uint32(len(features))}, features, m.rows, m.dense.Data, m.moves.Data)
+	return weights.Pack(nil, header{uint32(m.tags), uint32(m.dense.Rows), uint32(len(features))}, features, m.rows, m.dense.Data, m.moves.Data), nil
 }
 
-// Load reads what Append wrote.
+// Load reads what MarshalBinary wrote.
 func Load(data []byte) (*Model, error) {
 	var h header
 	rest, err := weights.Read(data, &h)

@@ -41,7 +41,10 @@ func TestOverfitSaveReload(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	data := trained.Append(nil)
+	data, err := trained.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
 	if _, err := Load(data[:len(data)-4]); err == nil {
 		t.Error("a short model loads")
 	}

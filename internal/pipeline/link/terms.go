@@ -118,6 +118,11 @@ func (l *Linker) Identify(p *mention.Discourse, lists ...[]mention.Span) []Term 
 			meanings[p.Written(a.Short)], meanings[p.Written(a.Long)] = *short, *short
 		}
 	}
+	for _, t := range c.terms {
+		if other := c.aside(p, t); other != nil && l.Terms().Classes[t.Class].Type != mention.Place { // "Paris (Texas)" is two places.
+			meanings[p.Written(other.Run)] = t
+		}
+	}
 	for start := range int32(len(p.Words)) {
 		for end := min(start+maxNameWords, p.Sentences[p.Words[start].Sentence].End); end > start; end-- {
 			run := mention.Run{Start: start, End: end}
@@ -177,4 +182,16 @@ func (c *cover) over(word int32) *Term {
 		return nil
 	}
 	return &c.terms[c.at[word]-1]
+}
+
+// aside returns the term of the same class that stands alone in brackets after t, as another name for it does; or nil.
+func (c *cover) aside(p *mention.Discourse, t Term) *Term {
+	if int(t.End)+2 >= len(p.Words) || p.Spelling(t.End) != "(" {
+		return nil
+	}
+	other := c.over(t.End + 1)
+	if other == nil || other.Class != t.Class || other.Entity != kb.None || int(other.End) == len(p.Words) || p.Spelling(other.End) != ")" {
+		return nil
+	}
+	return other
 }

@@ -88,7 +88,8 @@ func Encode(m *score.Model) ([]byte, error) {
 		sections = append(sections, weights.Section{Name: l.name, Data: l.encode()})
 	}
 	if m.Profile.Terms {
-		sections = append(sections, weights.Section{Name: "spans", Data: m.Lexicon.Terms.Head.Append(nil)})
+		head, headErr := m.Lexicon.Terms.Head.MarshalBinary()
+		sections, err = append(sections, weights.Section{Name: "spans", Data: head}), cmp.Or(err, headErr)
 	}
 	return weights.Append(nil, magic, version, sections...), cmp.Or(aboutErr, idsErr, err)
 }
