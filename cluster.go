@@ -57,7 +57,7 @@ func (e *Extractor) Reduce(ctx context.Context, r io.Reader) iter.Seq2[Fact, err
 				yield(nil, scanner.Err())
 			}
 		}
-		for f, err := range merge.Reduce(ctx, e.engine, records, e.options.Filter, e.config.WorkDir) {
+		for f, err := range merge.Reduce(ctx, e.engine, records, e.options.Filter, e.config.WorkDir, withNodes(ctx, e.config.WorkDir)) {
 			if err != nil && reading {
 				err = fmt.Errorf("line %d: %w", line, err)
 			}

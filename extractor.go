@@ -286,5 +286,5 @@ func (e *Extractor) reduce(ctx context.Context, batches iter.Seq2[[]byte, error]
 		}
 		sorter.Sorted(ctx)(yield)
 	}
-	return merge.Reduce(ctx, e.engine, sorted, e.options.Filter, e.config.WorkDir)
+	return merge.Reduce(ctx, e.engine, sorted, e.options.Filter, e.config.WorkDir, withNodes(ctx, e.config.WorkDir))
 }

@@ -23,6 +23,7 @@ var layers = []string{
 	"internal/pipeline/pair",
 	"internal/pipeline/score",
 	"internal/pipeline/merge",
+	"internal/pipeline/node",
 	"internal/pipeline/modelfile",
 	"internal/eval internal/review internal/export",
 	"internal/train",

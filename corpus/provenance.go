@@ -16,6 +16,9 @@ import (
 func (d *Document) Provenance(sentence nlp.Span, objectEnd int32) fact.Evidence {
 	e := fact.Evidence{Document: d.ID, URL: d.URL, Retrieved: d.Retrieved, Disambiguation: d.listsNamesakes()}
 	e.Page = sort.SearchInts(d.PageStarts, int(objectEnd)) // The pages that start before the object ends.
+	if d.Title != d.ID {
+		e.Title = d.Title
+	}
 	from := int(max(sentence.Start+1, objectEnd))
 	following := d.Citations[sort.Search(len(d.Citations), func(i int) bool { return d.Citations[i].At >= from }):]
 	for _, c := range following {

@@ -44,13 +44,15 @@ type Fact struct {
 	SubjectType   Type   `json:"subject_type"`
 	SubjectClass  string `json:"subject_class,omitempty"` // The user's own type, where the model has learned any.
 	SubjectKey    string `json:"subject_key,omitempty"`   // Names an unlinked subject, the same in every run.
+	SubjectNode   string `json:"subject_node,omitempty"`  // Names its entity within one run or merge. A pronoun has none.
 	Property      string `json:"property"`
 	PropertyLabel string `json:"property_label"`
 	Object        ID     `json:"object"`
 	ObjectLabel   string `json:"object_label"`
 	ObjectType    Type   `json:"object_type"`
 	ObjectClass   string `json:"object_class,omitempty"`
-	ObjectKey     string `json:"object_key,omitempty"`  // Names an unlinked object, the same in every run.
+	ObjectKey     string `json:"object_key,omitempty"` // Names an unlinked object, the same in every run.
+	ObjectNode    string `json:"object_node,omitempty"`
 	Approximate   bool   `json:"approximate,omitempty"` // The text hedges the date: "around 1850".
 	// OtherForm says that the KB has the fact in reverse, with a narrower class, or with its date at another precision.
 	OtherForm bool `json:"other_form,omitempty"`
@@ -66,7 +68,8 @@ type Fact struct {
 // Evidence is a sentence that states a fact.
 type Evidence struct {
 	Document string `json:"document"`
-	Page     int    `json:"page,omitempty"` // Of a PDF, from 1: the one that the object is on.
+	Title    string `json:"title,omitempty"` // The document's, where that is not its id.
+	Page     int    `json:"page,omitempty"`  // Of a PDF, from 1: the one that the object is on.
 	URL      string `json:"url,omitempty"`
 	Source   string `json:"source,omitempty"` // The URL, or else the title, of the source that the sentence cites.
 	// The days on which URL and Source were read, in ISO 8601, where they are known.

@@ -53,7 +53,7 @@ var helpGroups = []struct {
 	title string
 	names []string
 }{
-	{"Find and use facts:", []string{"extract", "enrich", "serve", "export"}},
+	{"Find and use facts:", []string{"extract", "enrich", "merge", "serve", "export"}},
 	{"Train and score:", []string{"train", "eval", "hide", "label", "model"}},
 	{"Inspect the input:", []string{"kb", "text", "parse"}},
 	{"Run on Spark:", []string{"map", "reduce", "sample"}},

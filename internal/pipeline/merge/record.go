@@ -111,7 +111,7 @@ func (r *record) code(c *codec) {
 		c.failed = c.failed || s.kind >= mention.Types
 	}
 	e := &r.evidence
-	for _, s := range [...]*string{&e.Sentence, &e.Document, &e.URL, &e.Source, &e.Path, &e.Retrieved, &e.SourceRetrieved} {
+	for _, s := range [...]*string{&e.Sentence, &e.Document, &e.Title, &e.URL, &e.Source, &e.Path, &e.Retrieved, &e.SourceRetrieved} {
 		c.string(s)
 	}
 	c.flag(&e.Disambiguation)
@@ -147,14 +147,19 @@ func (r *record) code(c *codec) {
 func (r *record) append(out []byte, property string) []byte {
 	start := len(out)
 	out = append(out, 0, 0, 0, 0)
-	for _, part := range [...]string{r.subject.id + r.subject.key, property, r.object.id + r.object.key} {
-		out = append(append(out, url.PathEscape(part)...), ' ')
-	}
-	out[len(out)-1] = '\t'
-	c := codec{data: out}
+	c := codec{data: appendKey(out, r.subject.id+r.subject.key, property, r.object.id+r.object.key)}
 	r.code(&c)
 	binary.LittleEndian.PutUint32(c.data[start:], uint32(len(c.data)-start-4))
 	return c.data
+}
+
+// appendKey appends the key of a record, and the tab that ends it.
+func appendKey(out []byte, parts ...string) []byte {
+	for _, part := range parts {
+		out = append(append(out, url.PathEscape(part)...), ' ')
+	}
+	out[len(out)-1] = '\t'
+	return out
 }
 
 var errRecord = errors.New("not a record that `factmill map` wrote")

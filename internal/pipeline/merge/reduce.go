@@ -23,21 +23,28 @@ const SortMemory = 48 << 20
 var ErrUnsorted = errors.New("the lines are not sorted by key; pass them through `LC_ALL=C sort`")
 
 // Reduce merges records that are sorted by key, and yields the facts from the surest down. It spills to dir.
-func Reduce(ctx context.Context, e *score.Engine, records iter.Seq2[[]byte, error], filter fact.Filter, dir string) iter.Seq2[fact.Fact, error] {
+func Reduce(ctx context.Context, e *score.Engine, records iter.Seq2[[]byte, error], filter fact.Filter, dir string, finish Finish) iter.Seq2[fact.Fact, error] {
 	return func(yield func(fact.Fact, error) bool) {
-		r := reducer{engine: e, filter: filter, ranked: spill.New(dir, SortMemory), group: Group{Model: e.Model, Limit: cmp.Or(filter.Evidence, weighed)}}
-		if filter.Evidence < 0 {
-			r.group.Limit = math.MaxInt
-		}
+		r := reducer{engine: e, filter: filter, ranked: spill.New(dir, SortMemory), group: Group{Model: e.Model, Limit: evidenceLimit(filter)}}
 		defer r.ranked.Close() //nolint:errcheck // A nameless temporary file.
 		if err := r.merge(records); err != nil {
 			yield(fact.Fact{}, err)
 			return
 		}
-		for data, err := range r.ranked.Sorted(ctx) {
+		finish(decoded(r.ranked.Sorted(ctx), r.fact, filter))(yield)
+	}
+}
+
+// Finish is a last stage for facts. It may read them more than once.
+type Finish func(iter.Seq2[fact.Fact, error]) iter.Seq2[fact.Fact, error]
+
+// decoded yields those facts of a sort that pass a filter.
+func decoded(sorted iter.Seq2[[]byte, error], decode func([]byte) (fact.Fact, error), filter fact.Filter) iter.Seq2[fact.Fact, error] {
+	return func(yield func(fact.Fact, error) bool) {
+		for data, err := range sorted {
 			var f fact.Fact
 			if err == nil {
-				f, err = r.fact(data)
+				f, err = decode(data)
 			}
 			if err == nil && !filter.Keeps(&f) {
 				continue
@@ -47,6 +54,19 @@ func Reduce(ctx context.Context, e *score.Engine, records iter.Seq2[[]byte, erro
 			}
 		}
 	}
+}
+
+// evidenceLimit is the most sentences that a filter lets a fact keep.
+func evidenceLimit(filter fact.Filter) int {
+	if filter.Evidence < 0 {
+		return math.MaxInt
+	}
+	return cmp.Or(filter.Evidence, weighed)
+}
+
+// appendRank appends two bytes that sort the surest first.
+func appendRank(out []byte, confidence float64) []byte {
+	return binary.BigEndian.AppendUint16(out, uint16(10000.5-confidence*1e4))
 }
 
 type reducer struct {
@@ -87,7 +107,7 @@ func (r *reducer) flush() error {
 	if len(v.Evidence) == 0 || v.Confidence < r.filter.MinConfidence {
 		return nil
 	}
-	r.out = append(binary.BigEndian.AppendUint16(r.out[:0], uint16(10000.5-v.Confidence*1e4)), r.key...)
+	r.out = append(appendRank(r.out[:0], v.Confidence), r.key...)
 	r.out = append(r.out, '\t', byte(boost.Flag(v.Inferred)))
 	for _, e := range v.Evidence[:min(len(v.Evidence), r.group.Limit)] {
 		r.out = append(binary.LittleEndian.AppendUint32(r.out, uint32(len(e.value))), e.value...)

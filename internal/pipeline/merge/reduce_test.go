@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ func keyOf(record []byte) []byte { return record[:bytes.IndexByte(record, '\t')]
 // reduced sorts records by their keys alone, as a cluster may, and reduces them.
 func reduced(t rapid.TB, records ...[]byte) []fact.Fact {
 	slices.SortStableFunc(records, func(a, b []byte) int { return bytes.Compare(keyOf(a), keyOf(b)) })
-	facts, err := parallel.Collect(Reduce(context.Background(), engine(), parallel.Values(records), fact.Filter{}, ""))
+	facts, err := parallel.Collect(Reduce(context.Background(), engine(), parallel.Values(records), fact.Filter{}, "", asTheyAre))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +101,7 @@ func FuzzDecodeRecord(f *testing.F) {
 	f.Add(whole[len(keyOf(whole))+1:])
 	f.Fuzz(func(t *testing.T, value []byte) {
 		records := parallel.Values([][]byte{append([]byte("key\t"), value...)})
-		for got, err := range Reduce(t.Context(), engine(), records, fact.Filter{}, "") {
+		for got, err := range Reduce(t.Context(), engine(), records, fact.Filter{}, "", asTheyAre) {
 			if err == nil && len(got.Evidence) == 0 {
 				t.Errorf("a fact with no evidence: %+v", got)
 			}
@@ -157,7 +158,7 @@ func BenchmarkReduceAMillionSupports(b *testing.B) {
 		}
 	}
 	for b.Loop() {
-		if facts, err := parallel.Collect(Reduce(b.Context(), engine(), records, fact.Filter{}, "")); err != nil || len(facts) != 1 {
+		if facts, err := parallel.Collect(Reduce(b.Context(), engine(), records, fact.Filter{}, "", asTheyAre)); err != nil || len(facts) != 1 {
 			b.Fatal(len(facts), err)
 		}
 	}
@@ -165,7 +166,9 @@ func BenchmarkReduceAMillionSupports(b *testing.B) {
 
 func TestUnsortedKeysAreRefused(t *testing.T) {
 	records := parallel.Values([][]byte{support("Bob", "d", "One.", 1), support("Ann", "d", "Two.", 1)})
-	if _, err := parallel.Collect(Reduce(t.Context(), engine(), records, fact.Filter{}, "")); !errors.Is(err, ErrUnsorted) || !strings.Contains(err.Error(), "sort") {
+	if _, err := parallel.Collect(Reduce(t.Context(), engine(), records, fact.Filter{}, "", asTheyAre)); !errors.Is(err, ErrUnsorted) || !strings.Contains(err.Error(), "sort") {
 		t.Errorf("got %v", err)
 	}
 }
+
+func asTheyAre(facts iter.Seq2[fact.Fact, error]) iter.Seq2[fact.Fact, error] { return facts }
