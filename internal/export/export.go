@@ -16,6 +16,7 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang/date"
+	"github.com/factmill/factmill/internal/pipeline/node"
 	"github.com/factmill/factmill/internal/review"
 )
 
@@ -84,9 +85,8 @@ type Omission struct {
 }
 
 const (
-	notReviewed     = "not reviewed"
-	approximateDate = "with an approximate date"
-	sortMemory      = 64 << 20
+	notReviewed = "not reviewed"
+	sortMemory  = 64 << 20
 )
 
 // job is one export under way.
@@ -128,7 +128,7 @@ func (j *job) kept(unfit func(*fact.Fact, review.State) string) iter.Seq2[fact.F
 			f.Evidence = slices.Clone(f.Evidence)
 			for i := range f.Evidence {
 				e := &f.Evidence[i]
-				e.Document, e.URL, e.Source = redact(e.Document), redact(e.URL), redact(e.Source)
+				e.Document, e.Title, e.URL, e.Source = redact(e.Document), redact(e.Title), redact(e.URL), redact(e.Source)
 			}
 			reason, state := j.screen(&f)
 			if reason == "" && unfit != nil {
@@ -173,25 +173,44 @@ func (j *job) leaveOut(reason string) {
 	j.report.LeftOut[i].Facts++
 }
 
+// unfitForGraph says why a fact is no edge between two entities.
+func unfitForGraph(f *fact.Fact, _ review.State) string {
+	switch subject, object := subjectOf(f), objectOf(f); {
+	case subject.id == "" || object.id == "":
+		return "with a side that is only a pronoun"
+	case !subject.linked && !object.linked && subject.id == object.id:
+		return "between two names of one entity"
+	}
+	return ""
+}
+
+// unfitForTriple says why a format with no room for a mark would make a fact seem surer than it is.
+func unfitForTriple(f *fact.Fact, state review.State) string {
+	switch {
+	case f.Approximate:
+		return "with an approximate date"
+	case f.Inferred && state != review.Accepted:
+		return "inferred, and read by nobody"
+	}
+	return ""
+}
+
 // side is the subject or the object of a fact.
 type side struct {
-	id     string // The KB's id or, for an unlinked side, its key.
-	label  string
-	kind   fact.Type
+	fact.Side
+	id     string // What stands for it in a graph.
 	linked bool
 }
 
-func subjectOf(f *fact.Fact) side {
-	return side{cmp.Or(string(f.Subject), f.SubjectKey, f.SubjectLabel), f.SubjectLabel, f.SubjectType, f.Subject != ""}
-}
+func sideOf(s fact.Side) side { return side{s, node.Of(s), s.ID != ""} }
 
-func objectOf(f *fact.Fact) side {
-	return side{cmp.Or(string(f.Object), f.ObjectKey, f.ObjectLabel), f.ObjectLabel, f.ObjectType, f.Object != ""}
-}
+func subjectOf(f *fact.Fact) side { return sideOf(f.Sides()[0]) }
+
+func objectOf(f *fact.Fact) side { return sideOf(f.Sides()[1]) }
 
 // date returns the side as a date. A typed side must say that it is one, because an entity's id can look like a year.
 func (s side) date() (date.Date, bool) {
-	if !s.linked || s.kind != fact.Date && s.kind != "" {
+	if !s.linked || s.Type != fact.Date && s.Type != "" {
 		return date.Date{}, false
 	}
 	return date.ISO(s.id)

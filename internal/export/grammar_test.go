@@ -55,11 +55,11 @@ func TestQuickStatementsGrammar(t *testing.T) {
 // The rules are those of `neo4j-admin database import` at its defaults: a header of name:type fields, no field over
 // several lines, unique node ids, and edges that have a type and lead between nodes.
 func TestNeo4jGrammar(t *testing.T) {
-	header := regexp.MustCompile(`^(\w*:(ID|LABEL|START_ID|END_ID|TYPE)|\w+(:(double|boolean))?)$`)
+	header := regexp.MustCompile(`^(\w*:(ID|LABEL|START_ID|END_ID|TYPE)|\w+(:(double|boolean|int))?)$`)
 	field := regexp.MustCompile(`^("(?:[^"\r\n]|"")*"|[^",\r\n]*)(?:,|\n$)`)
 	values := map[string]*regexp.Regexp{
 		"ID": regexp.MustCompile(`.`), "LABEL": regexp.MustCompile(`^\w+(;\w+)*$`), "TYPE": regexp.MustCompile(`^[\pL\pN_]+$`),
-		"double": regexp.MustCompile(`^\d+(\.\d+)?$`), "boolean": regexp.MustCompile(`^(true|false)$`),
+		"int": regexp.MustCompile(`^\d*$`), "double": regexp.MustCompile(`^\d+(\.\d+)?$`), "boolean": regexp.MustCompile(`^(true|false)$`),
 	}
 	dir := t.TempDir()
 	testenv.Check(t, func(r *rapid.T) {

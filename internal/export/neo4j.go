@@ -6,16 +6,19 @@ import (
 	"context"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/pipeline/node"
 	"github.com/factmill/factmill/internal/stream/output"
 	"github.com/factmill/factmill/internal/stream/spill"
 )
@@ -66,8 +69,11 @@ func writeNeo4jArchive(j *job, w io.Writer) error {
 
 func (g graph) writeEdges(w io.Writer) error {
 	table := csv.NewWriter(w)
-	_ = table.Write([]string{":START_ID", ":END_ID", ":TYPE", "property", "confidence:double", "status", "approximate:boolean", "document", "url", "sentence"})
-	for f, err := range g.kept(nil) {
+	_ = table.Write([]string{
+		":START_ID", ":END_ID", ":TYPE", "property", "confidence:double", "status", "approximate:boolean", "document", "url", "sentence",
+		"inferred:boolean", "context", "page:int", "retrieved",
+	})
+	for f, err := range g.kept(unfitForGraph) {
 		if err != nil {
 			return err
 		}
@@ -77,6 +83,7 @@ func (g graph) writeEdges(w io.Writer) error {
 		err = table.Write([]string{
 			start, end, edgeType(&f), output.OneLine(f.Property), decimal(f.Confidence), output.OneLine(string(f.Status)),
 			strconv.FormatBool(f.Approximate), output.OneLine(e.Document), output.OneLine(e.URL), output.OneLine(e.Sentence),
+			strconv.FormatBool(f.Inferred), output.OneLine(contextOf(&e)), pageOf(&e), output.OneLine(e.Retrieved),
 		})
 		if err = cmp.Or(startErr, endErr, err); err != nil {
 			return err
@@ -90,32 +97,32 @@ func (g graph) writeEdges(w io.Writer) error {
 func (g graph) addNode(s side) (string, error) {
 	id, labels := output.OneLine(s.id), "Entity"
 	if _, isDate := s.date(); isDate {
-		id, labels, s.label = "date:"+id, "Date", s.id
+		id, labels, s.Label = "date:"+id, "Date", s.id
 	} else if !s.linked {
 		id, labels = "unlinked:"+id, "Entity;Unlinked"
 	}
-	switch s.kind {
+	switch s.Type {
 	case fact.Person, fact.Organisation, fact.Place:
-		labels += ";" + strings.ToUpper(string(s.kind[:1])) + string(s.kind[1:])
+		labels += ";" + strings.ToUpper(string(s.Type[:1])) + string(s.Type[1:])
 	default:
 	}
-	return id, g.nodes.Add([]byte(id + "\t" + output.OneLine(cmp.Or(s.label, s.id)) + "\t" + labels))
+	return id, g.nodes.Add(fmt.Appendf(nil, "%s\t%08x\t%s\t%s\t%s", id, node.Preference(s.Side), output.OneLine(cmp.Or(s.Label, s.id)), labels, output.OneLine(s.Class)))
 }
 
-// writeNodes keeps the last record of each id. Sorting puts a name after its own start, and a typed node after an untyped one.
+// writeNodes keeps the last record of each id, which has its best name.
 func (g graph) writeNodes(w io.Writer) error {
 	table := csv.NewWriter(w)
-	held := []string{"id:ID", "name", ":LABEL"}
+	held := []string{"id:ID", "name", ":LABEL", "class"}
 	first := true
 	for record, err := range g.nodes.Sorted(g.ctx) {
 		if err != nil {
 			return err
 		}
-		node := strings.Split(string(record), "\t")
-		if first || node[0] != held[0] {
+		row := slices.Delete(strings.Split(string(record), "\t"), 1, 2)
+		if first || row[0] != held[0] {
 			_ = table.Write(held) // Error reports it.
 		}
-		held, first = node, false
+		held, first = row, false
 	}
 	_ = table.Write(held)
 	table.Flush()

@@ -25,20 +25,32 @@ type parquetFact struct {
 	Confidence    float64           `parquet:"confidence"`
 	Status        string            `parquet:"status,dict"`
 	Evidence      []parquetEvidence `parquet:"evidence,list"`
+	Inferred      bool              `parquet:"inferred"`
+	SubjectClass  string            `parquet:"subject_class,optional,dict"`
+	ObjectClass   string            `parquet:"object_class,optional,dict"`
+	SubjectNode   string            `parquet:"subject_node,optional"`
+	ObjectNode    string            `parquet:"object_node,optional"`
 }
 
 type parquetEvidence struct {
-	Document        string      `parquet:"document"`
-	Page            int64       `parquet:"page,optional"`
-	URL             string      `parquet:"url,optional"`
-	Source          string      `parquet:"source,optional"`
-	Retrieved       string      `parquet:"retrieved,optional"`
-	SourceRetrieved string      `parquet:"source_retrieved,optional"`
-	Disambiguation  bool        `parquet:"disambiguation"`
-	Sentence        string      `parquet:"sentence"`
-	SentenceSpan    parquetSpan `parquet:"sentence_span"`
-	SubjectSpan     parquetSpan `parquet:"subject_span"`
-	ObjectSpan      parquetSpan `parquet:"object_span"`
+	Document        string           `parquet:"document"`
+	Page            int64            `parquet:"page,optional"`
+	URL             string           `parquet:"url,optional"`
+	Source          string           `parquet:"source,optional"`
+	Retrieved       string           `parquet:"retrieved,optional"`
+	SourceRetrieved string           `parquet:"source_retrieved,optional"`
+	Disambiguation  bool             `parquet:"disambiguation"`
+	Sentence        string           `parquet:"sentence"`
+	SentenceSpan    parquetSpan      `parquet:"sentence_span"`
+	SubjectSpan     parquetSpan      `parquet:"subject_span"`
+	ObjectSpan      parquetSpan      `parquet:"object_span"`
+	Title           string           `parquet:"title,optional"`
+	Context         []parquetPassage `parquet:"context,list"`
+}
+
+type parquetPassage struct {
+	Sentence     string      `parquet:"sentence"`
+	SentenceSpan parquetSpan `parquet:"sentence_span"`
 }
 
 type parquetSpan struct {
@@ -68,11 +80,15 @@ func toParquet(f *fact.Fact) parquetFact {
 	for i, e := range f.Evidence {
 		evidence[i] = parquetEvidence{
 			e.Document, int64(e.Page), e.URL, e.Source, e.Retrieved, e.SourceRetrieved, e.Disambiguation,
-			e.Sentence, span(e.SentenceSpan), span(e.SubjectSpan), span(e.ObjectSpan),
+			e.Sentence, span(e.SentenceSpan), span(e.SubjectSpan), span(e.ObjectSpan), e.Title, nil,
+		}
+		for _, passage := range e.Context {
+			evidence[i].Context = append(evidence[i].Context, parquetPassage{passage.Text, span(passage.Span)})
 		}
 	}
 	return parquetFact{
 		string(f.Subject), f.SubjectLabel, string(f.SubjectType), f.SubjectKey, f.Property, f.PropertyLabel,
 		string(f.Object), f.ObjectLabel, string(f.ObjectType), f.ObjectKey, f.Approximate, f.OtherForm, f.Confidence, string(f.Status), evidence,
+		f.Inferred, f.SubjectClass, f.ObjectClass, f.SubjectNode, f.ObjectNode,
 	}
 }

@@ -100,8 +100,8 @@ func (j *job) unfitForWikidata(f *fact.Fact, state review.State) string {
 		return "neither new nor accepted"
 	case f.OtherForm:
 		return "that the KB has in another form"
-	case f.Approximate:
-		return approximateDate
+	case unfitForTriple(f, state) != "":
+		return unfitForTriple(f, state)
 	case isDate && calendarUnknown(d, f):
 		return "with a date that may be Julian"
 	case state != review.Accepted && slices.Contains(sensitiveProperties, f.Property):
@@ -142,6 +142,9 @@ func wikidataTime(d date.Date) string {
 // reference returns the cells, each after a tab, that cite the first evidence with a public address. They form one
 // reference, so there is one S854 (reference URL) at most, and S813 (retrieved) is the date of that address.
 func reference(f *fact.Fact) string {
+	if f.Inferred { // No source states it.
+		return ""
+	}
 	for _, e := range f.Evidence {
 		host, isPublic := publicHost(e.URL)
 		_, citesPublic := publicHost(e.Source)

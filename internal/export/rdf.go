@@ -1,10 +1,12 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -40,16 +42,13 @@ type rdfWriter struct {
 	w                    io.Writer
 	base                 string
 	entities, properties string // start the IRIs of Q and P ids
-	labelled             map[string]bool
+	labelled             map[[2]string]bool
 	err                  error
 }
 
 func writeNTriples(j *job, w io.Writer) error {
-	unfit := func(f *fact.Fact, _ review.State) string {
-		if f.Approximate {
-			return approximateDate
-		}
-		return ""
+	unfit := func(f *fact.Fact, state review.State) string {
+		return cmp.Or(unfitForGraph(f, state), unfitForTriple(f, state))
 	}
 	return writeRDF(j, w, unfit, func(r *rdfWriter, f *fact.Fact) {
 		r.statement(r.term(subjectOf(f)), r.predicate(f.Property), r.term(objectOf(f)))
@@ -58,8 +57,11 @@ func writeNTriples(j *job, w io.Writer) error {
 
 // writeNQuads puts each fact in a graph of its own, which the default graph describes.
 func writeNQuads(j *job, w io.Writer) error {
-	return writeRDF(j, w, nil, func(r *rdfWriter, f *fact.Fact) {
+	return writeRDF(j, w, unfitForGraph, func(r *rdfWriter, f *fact.Fact) {
 		name := r.base + "fact/" + review.IDOf(f).String()
+		if f.SubjectNode+f.ObjectNode != "" { // Namesakes' facts share an id.
+			name += "/" + url.PathEscape(f.SubjectNode+","+f.ObjectNode)
+		}
 		graph, object := iri(name), r.term(objectOf(f))
 		if f.Approximate { // A query over all graphs must not find an exact date.
 			object = literal(string(f.Object)) + "^^<" + vocabulary + "approximateDate>"
@@ -70,6 +72,11 @@ func writeNQuads(j *job, w io.Writer) error {
 		if f.Approximate {
 			r.statement(graph, "<"+vocabulary+"approximate>", typed("true", "boolean"))
 		}
+		if f.Inferred {
+			r.statement(graph, "<"+vocabulary+"inferred>", typed("true", "boolean"))
+		}
+		r.note(graph, "subjectClass", f.SubjectClass)
+		r.note(graph, "objectClass", f.ObjectClass)
 		for i, e := range f.Evidence {
 			quote := iri(fmt.Sprintf("%s/evidence/%d", name, i+1))
 			r.statement(graph, "<"+prov+"wasDerivedFrom>", quote)
@@ -78,15 +85,22 @@ func writeNQuads(j *job, w io.Writer) error {
 			if _, ok := webURL(e.URL); ok {
 				r.statement(quote, "<"+prov+"wasQuotedFrom>", iri(e.URL))
 			}
-			if e.Source != "" {
-				r.statement(quote, "<"+vocabulary+"cites>", literal(e.Source))
+			r.note(quote, "cites", e.Source)
+			r.note(quote, "title", e.Title)
+			r.note(quote, "retrieved", e.Retrieved)
+			r.note(quote, "sourceRetrieved", e.SourceRetrieved)
+			if e.Page > 0 {
+				r.statement(quote, "<"+vocabulary+"page>", typed(strconv.Itoa(e.Page), "integer"))
+			}
+			for _, passage := range e.Context {
+				r.note(quote, "context", passage.Text)
 			}
 		}
 	})
 }
 
 func writeRDF(j *job, w io.Writer, unfit func(*fact.Fact, review.State) string, write func(*rdfWriter, *fact.Fact)) error {
-	r := &rdfWriter{w: w, base: j.BaseIRI, entities: j.BaseIRI, labelled: map[string]bool{}}
+	r := &rdfWriter{w: w, base: j.BaseIRI, entities: j.BaseIRI, labelled: map[[2]string]bool{}}
 	if j.WikidataIDs {
 		r.entities = wikidataEntity
 	}
@@ -114,16 +128,24 @@ func (r *rdfWriter) statement(terms ...string) {
 	}
 }
 
-// label names an unlinked side, which no KB does.
+// note states a text in our own vocabulary, unless it is empty.
+func (r *rdfWriter) note(about, name, text string) {
+	if text != "" {
+		r.statement(about, "<"+vocabulary+name+">", literal(text))
+	}
+}
+
+// label gives an unlinked side each of its names, which no KB does.
 func (r *rdfWriter) label(s side) {
-	if s.linked || r.labelled[s.id] {
+	named := [2]string{s.id, s.Label}
+	if s.linked || r.labelled[named] {
 		return
 	}
 	if len(r.labelled) == maxLabelled {
 		clear(r.labelled)
 	}
-	r.labelled[s.id] = true
-	r.statement(r.term(s), rdfsLabel, literal(s.label)+"@en")
+	r.labelled[named] = true
+	r.statement(r.term(s), rdfsLabel, literal(s.Label)+"@en")
 }
 
 func (r *rdfWriter) term(s side) string {

@@ -38,7 +38,7 @@ func TestRaptorReadsTheRDF(t *testing.T) {
 	// Raptor's JSON writer escapes astral characters in a way that JSON does not have.
 	facts, text := sampleFacts(), strings.TrimSuffix(awkward, "😀")
 	facts[2].SubjectLabel, facts[2].Evidence[0] = text, fact.Evidence{Document: text, URL: facts[2].Evidence[0].URL, Source: text, Sentence: text}
-	for format, want := range map[string]struct{ statements, quoted int }{"ntriples": {5, 1}, "nquads": {26, 4}} {
+	for format, want := range map[string]struct{ statements, quoted int }{"ntriples": {5, 1}, "nquads": {28, 4}} {
 		var parsed struct {
 			Triples []struct{ Object struct{ Value string } }
 		}

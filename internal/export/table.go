@@ -15,6 +15,7 @@ import (
 var columns = [...]string{
 	"subject", "property", "object", "subject_label", "property_label", "object_label", "subject_type", "object_type",
 	"confidence", "status", "approximate", "document", "url", "sentence",
+	"inferred", "subject_node", "object_node", "subject_class", "object_class", "context", "page", "retrieved",
 }
 
 // writeRows gives each fact a row, with its best evidence.
@@ -29,8 +30,9 @@ func writeRows(j *job, write func([]string) error) error {
 		}
 		e := bestEvidence(&f)
 		row := [len(columns)]string{
-			subjectOf(&f).id, f.Property, objectOf(&f).id, f.SubjectLabel, f.PropertyLabel, f.ObjectLabel, string(f.SubjectType), string(f.ObjectType),
+			subjectOf(&f).Stable(), f.Property, objectOf(&f).Stable(), f.SubjectLabel, f.PropertyLabel, f.ObjectLabel, string(f.SubjectType), string(f.ObjectType),
 			decimal(f.Confidence), string(f.Status), strconv.FormatBool(f.Approximate), e.Document, e.URL, e.Sentence,
+			strconv.FormatBool(f.Inferred), f.SubjectNode, f.ObjectNode, f.SubjectClass, f.ObjectClass, contextOf(&e), pageOf(&e), e.Retrieved,
 		}
 		for i, cell := range row {
 			row[i] = output.Inert(cell)
@@ -65,6 +67,21 @@ func bestEvidence(f *fact.Fact) fact.Evidence {
 		return fact.Evidence{}
 	}
 	return f.Evidence[0]
+}
+
+func contextOf(e *fact.Evidence) string {
+	sentences := make([]string, len(e.Context))
+	for i, passage := range e.Context {
+		sentences[i] = passage.Text
+	}
+	return strings.Join(sentences, " ")
+}
+
+func pageOf(e *fact.Evidence) string {
+	if e.Page == 0 {
+		return ""
+	}
+	return strconv.Itoa(e.Page)
 }
 
 func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,6 +42,8 @@ type extractRequest struct {
 	FactFilter
 	MinConfidence float64 `query:"min_confidence" default:"0.5" minimum:"0" maximum:"1"`
 	Explain       bool    `query:"explain" doc:"Give each piece of evidence its dependency path and strongest features."`
+	Inferred      bool    `query:"inferred" doc:"Add the facts that are likely but not stated."`
+	Evidence      int     `query:"evidence" default:"10" minimum:"0" doc:"Keep this many sentences for a fact; 0 keeps all."`
 	RawBody       []byte
 }
 
@@ -147,6 +150,7 @@ func decodeBatch(data []byte) ([]corpus.Document, error) {
 
 func (s *Server) extract(ctx context.Context, in *extractRequest, docs []corpus.Document) (factList, error) {
 	filter := in.atLeast(in.MinConfidence)
+	filter.Inferred, filter.Evidence = in.Inferred, cmp.Or(in.Evidence, -1)
 	if err := s.config.CheckFilter(filter); err != nil {
 		return factList{}, huma.Error400BadRequest(err.Error() + ", as does GET /v1/info")
 	}
