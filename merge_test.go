@@ -1,9 +1,9 @@
 package factmill_test
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -23,34 +23,40 @@ var overlapping = []factmill.Document{
 	{ID: "e", Text: "Detroit is a city in the US. Bernard Ebbers, who was born in Edmonton, went there."},
 }
 
-// A run does not say how strong its second sentence is, so the order of the evidence after the first may differ.
+// A run does not say how strong each sentence is, so a fact that both runs have can only keep the higher confidence.
 func TestMergingTheRunsOfPartsGivesTheRunOfTheWhole(t *testing.T) {
-	e, err := factmill.NewExtractor(factmill.Config{})
+	e, err := factmill.NewExtractor(factmill.Config{Filter: &fact.Filter{}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		settled := func(facts []fact.Fact, err error) []fact.Fact {
-			if err != nil {
-				t.Fatal(err)
+		run := func(facts []fact.Fact, err error) ([]fact.Fact, map[string][]fact.Fact) {
+			if err != nil || !slices.IsSortedFunc(facts, func(a, b fact.Fact) int { return cmp.Compare(b.Confidence, a.Confidence) }) {
+				t.Fatalf("got the error %v, or the surest facts are not first", err)
 			}
+			byKey := map[string][]fact.Fact{}
 			for _, f := range facts {
-				slices.SortFunc(f.Evidence[1:], func(a, b fact.Evidence) int { return strings.Compare(a.Sentence, b.Sentence) })
+				byKey[f.Key()] = append(byKey[f.Key()], f)
 			}
-			return facts
+			return facts, byKey
 		}
 		docs := rapid.Permutation(overlapping).Draw(t, "documents")
-		end := rapid.IntRange(0, len(docs)).Draw(t, "end of the first run")
-		start := rapid.IntRange(0, end).Draw(t, "start of the second")
-		first, second := settled(e.Extract(t.Context(), docs[:end]...)), settled(e.Extract(t.Context(), docs[start:]...))
-		got := settled(parallel.Collect(factmill.Merge(t.Context(), fact.Filter{}, "", parallel.Values(first), parallel.Values(second))))
-		want := settled(e.Extract(t.Context(), docs...))
-		if len(got) != len(want) || len(want) < len(docs) {
-			t.Fatalf("got %d facts, want %d", len(got), len(want))
+		cut := rapid.IntRange(0, len(docs)).Draw(t, "cut")
+		first, inFirst := run(e.Extract(t.Context(), docs[:cut]...))
+		second, inSecond := run(e.Extract(t.Context(), docs[cut:]...))
+		_, got := run(parallel.Collect(factmill.Merge(t.Context(), fact.Filter{}, "", parallel.Values(first), parallel.Values(second))))
+		_, whole := run(e.Extract(t.Context(), docs...))
+		if len(got) != len(whole) || len(whole) < len(docs) {
+			t.Fatalf("got %d facts, want %d", len(got), len(whole))
 		}
-		for i := range want {
-			if !reflect.DeepEqual(got[i], want[i]) {
-				t.Fatalf("got\n%+v\nwant\n%+v", got[i], want[i])
+		for key, want := range whole {
+			a, b := inFirst[key], inSecond[key]
+			if a != nil && b != nil {
+				if got[key][0].Confidence != max(a[0].Confidence, b[0].Confidence) {
+					t.Fatalf("%+v and %+v gave %+v", a, b, got[key])
+				}
+			} else if !reflect.DeepEqual(got[key], want) {
+				t.Fatalf("got\n%+v\nwant\n%+v", got[key], want)
 			}
 		}
 	})

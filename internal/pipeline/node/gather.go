@@ -30,7 +30,7 @@ func (j *job) formOf(label string, kind fact.Type) spelled {
 			clear(j.forms)
 		}
 		s.form = formOf(label, kind)
-		s.compact, s.marks = s.form.compact(), marksOf(label)
+		s.compact, s.marks = s.form.compact(), marksOf(label, kind)
 		j.forms[spelling{strings.Clone(label), kind}] = s
 	}
 	return s

@@ -61,6 +61,13 @@ func formOf(label string, kind fact.Type) form {
 		if len(core) == 1 {
 			class = surname
 		}
+		return form(class + strings.Join(core, " "))
+	}
+	// Inside a long name, writers add and drop an s: "Revolutionary Guards Corps".
+	for i := 1; i < len(core)-1; i++ {
+		if len(core[i]) > len("news") && !names.Is(core[i+1], names.Trade) {
+			core[i] = strings.TrimSuffix(core[i], "s")
+		}
 	}
 	return form(class + strings.Join(core, " "))
 }
@@ -83,12 +90,16 @@ func isAcronym(label string) bool {
 type marks byte
 
 const (
-	acronym  marks = 1 << iota
-	company        // Its last word starts with C, as "Company" and "Corporation" do.
-	namesake       // Of a name: several entities have it.
+	acronym      marks = 1 << iota
+	company            // Its last word starts with C, as "Company" and "Corporation" do.
+	organisation       // It was given that type.
+	namesake           // Of a name: several entities have it.
 )
 
-func marksOf(label string) (m marks) {
+func marksOf(label string, kind fact.Type) (m marks) {
+	if kind == fact.Organisation {
+		m |= organisation
+	}
 	if isAcronym(label) {
 		m |= acronym
 	}
@@ -199,7 +210,7 @@ func (n *name) shortens(long *name) bool {
 	case stem == 0:
 		return long.form.class() == firm && n.form.class() != firm
 	case stem > 0:
-		return n.kind == fact.Organisation
+		return n.marks&organisation != 0 && n.kind != fact.Place
 	}
 	// Many names have any two or three initials, so the fewer there are, the more the types must agree.
 	const telling = 4

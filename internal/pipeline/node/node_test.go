@@ -44,6 +44,8 @@ var runs = []string{
 	"o:GM | o:General Motors | o:General Mills",
 	"o:BBC = o:British Broadcasting Corporation | o:Bridge Bancorp, Inc.",
 	"o:FBI = o:Federal Bureau of Investigation | o:Fbi Records",
+	"o:IRGC = o:Islamic Revolutionary Guard Corps = o:Islamic Revolutionary Guards Corps",
+	"x:Labour = x:Labor = o:Labour = o:Labour Party | x:Delta | o:Delta Airlines",
 	"o:Gem | o:Global Energy Monitor",
 	"o:Ford = o:Ford Motor Co. = o:Ford Motor Company = p:Ford",
 	"p:Ford | p:Henry Ford | o:Ford Inc.",
