@@ -99,10 +99,13 @@ func (q *Queue) matching(filter Filter) (indexes []int32) {
 func (q *Queue) Facts(filter Filter) iter.Seq2[fact.Fact, error] {
 	return func(yield func(fact.Fact, error) bool) {
 		q.mu.RLock()
-		indexes, places := q.matching(filter), slices.Clone(q.places)
+		var places []place
+		for _, i := range q.matching(filter) {
+			places = append(append(places, q.places[i]), q.twins[i]...)
+		}
 		q.mu.RUnlock()
-		for _, i := range indexes {
-			f, _, err := q.read(places[i])
+		for _, p := range places {
+			f, _, err := q.read(p)
 			if !yield(f, err) || err != nil {
 				return
 			}

@@ -2,6 +2,7 @@ package review
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -48,7 +49,8 @@ type Queue struct {
 
 	mu         sync.RWMutex // Guards the rest, and is never held while the store writes.
 	entries    []entry
-	places     []place // Beside entries, which stay small so that scans are quick.
+	places     []place           // Beside entries, which stay small so that scans are quick.
+	twins      map[int32][]place // Further records of a fact, one for each namesake that it is stated of.
 	byID       map[ID]int32
 	properties []Property
 	byProperty map[string]uint32
@@ -74,6 +76,7 @@ type entry struct {
 type place struct {
 	at   int64
 	size int
+	ends [2]uint64 // Stand for the entities of its sides; 0 for a date or a pronoun.
 }
 
 // encoded is a fact made ready for the queue, which can be done on any thread.
@@ -82,6 +85,7 @@ type encoded struct {
 	id     ID
 	record []byte
 	words  []byte
+	ends   [2]uint64
 }
 
 func encode(facts []fact.Fact) ([]encoded, error) {
@@ -92,22 +96,26 @@ func encode(facts []fact.Fact) ([]encoded, error) {
 		if err != nil {
 			return nil, err
 		}
-		batch[i] = encoded{f, IDOf(f), record, searchText(f)}
+		batch[i] = encoded{f, IDOf(f), record, searchText(f), endsOf(f)}
 	}
 	return batch, nil
 }
 
 // Load makes a queue of facts, and of those added to the store's earlier queues, in the states that
-// the store has for them. Of the given facts with one key, the first is kept.
+// the store has for them. Of the given facts with one key and the same nodes, the first is kept.
 func Load(ctx context.Context, store *Store, facts iter.Seq2[fact.Fact, error]) (*Queue, error) {
 	spool, err := spill.Temp("")
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{store: store, spool: spool, hands: map[string]hand{}, byID: map[ID]int32{}, byProperty: map[string]uint32{}, unqueued: map[ID]State{}}
+	q := &Queue{store: store, spool: spool, hands: map[string]hand{}, twins: map[int32][]place{}, byID: map[ID]int32{}, byProperty: map[string]uint32{}, unqueued: map[ID]State{}}
 	putIfNew := func(f encoded) {
-		if _, queued := q.byID[f.id]; !queued {
+		switch i, queued := q.byID[f.id]; {
+		case !queued:
 			q.put(f)
+		case q.places[i].ends != f.ends && !slices.ContainsFunc(q.twins[i], func(p place) bool { return p.ends == f.ends }):
+			q.twins[i] = append(q.twins[i], q.placeOf(f))
+			q.words.add(i, f.words)
 		}
 	}
 	batches := parallel.Batches(facts, 512, func(fact.Fact) int { return 1 })
@@ -168,9 +176,11 @@ func (q *Queue) put(f encoded) {
 		q.byID[f.id] = i
 		delete(q.unqueued, f.id)
 	}
-	q.entries[i].confidence, q.places[i] = f.Confidence, place{q.spooled, len(f.record)}
+	q.entries[i].confidence, q.places[i] = f.Confidence, q.placeOf(f)
 	q.words.add(i, f.words)
 }
+
+func (q *Queue) placeOf(f encoded) place { return place{q.spooled, len(f.record), f.ends} }
 
 func (q *Queue) read(p place) (f fact.Fact, record []byte, err error) {
 	record = make([]byte, p.size)
@@ -199,8 +209,13 @@ func (q *Queue) find(id ID) (int32, error) {
 	return i, nil
 }
 
+// item shows the sentences of all a fact's records, since one decision holds for them all.
 func (q *Queue) item(i int32) (Item, error) {
 	f, _, err := q.read(q.places[i])
+	for _, p := range q.twins[i] {
+		twin, _, twinErr := q.read(p)
+		f.Evidence, err = append(f.Evidence, twin.Evidence...), cmp.Or(err, twinErr)
+	}
 	return Item{IDOf(&f), states[q.entries[i].state], f}, err
 }
 

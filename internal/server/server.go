@@ -88,6 +88,7 @@ func New(config Config) *Server {
 	s.addExtraction(api)
 	s.addEntities(api)
 	s.addReviews(api)
+	s.addNodes(api)
 	s.addExport(api)
 	s.addStatus(api)
 	files, _ := fs.Sub(page, "page") // The folder is embedded.

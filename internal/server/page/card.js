@@ -20,7 +20,7 @@ const shownQuotes = 2;
 export function card(fact, decide) {
   const quotes = (fact.evidence ?? []).map(e => [quote(fact, e, true), explanation(e)]);
   const node = el('article.card', { 'data-id': fact.id },
-    el('header', null, triple(fact), fact.review !== 'pending' && stateBadge(fact.review), statusBadge(fact), meter(fact.confidence)),
+    el('header', null, triple(fact, true), fact.review !== 'pending' && stateBadge(fact.review), statusBadge(fact), meter(fact.confidence)),
     fact.kb_values && el('p.rival', null, 'The KB has', fact.kb_values.map(v =>
       [entity({ ...v, type: side(fact, 'object').type }), v.deprecated && '(deprecated)'])),
     quotes.slice(0, shownQuotes),

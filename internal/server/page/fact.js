@@ -10,12 +10,15 @@ const statuses = {
   unlinked: 'A side is not in the KB',
 };
 
+export const knownType = type => (types.includes(type) ? type : 'other');
+
 /** Returns the subject or the object of a fact. */
 export function side(fact, which) {
   const id = fact[which];
   const label = fact[`${which}_label`] || id;
-  const type = types.includes(fact[`${which}_type`]) ? fact[`${which}_type`] : 'other';
-  return { id, label, type, key: id ?? fact[`${which}_key`] ?? label };
+  const type = knownType(fact[`${which}_type`]);
+  const node = id ?? fact[`${which}_node`];
+  return { id, label, type, node, class: fact[`${which}_class`], key: node ?? fact[`${which}_key`] ?? label };
 }
 
 export const propertyName = fact => fact.property_label || fact.property;
@@ -25,17 +28,22 @@ const outward = (href, text) => el('a', { href, target: '_blank', rel: 'noreferr
 const documentName = id => (/^[0-9a-f]{16}$/.test(id) ? `untitled text ${id.slice(0, 6)}` : id);
 const isWebAddress = text => /^https?:\/\//i.test(text ?? '');
 
-/** Shows an entity's name and, where that says more, its id. */
-export function entity({ id, label, type }, prefix) {
+const pageOf = node => `#entities/${encodeURIComponent(node)}`;
+
+/** Shows an entity's name, its class and, where that says more, its id. With `linking`, the name leads to its page. */
+export function entity({ id, label, type, node, class: ownType }, prefix, linking) {
+  const name = el(`b.${type}`, null, prefix, label);
   const shownID = /^Q\d+$/.test(id) ? outward(`https://www.wikidata.org/wiki/${id}`, id) : id;
-  return el('span.entity', null, el(`b.${type}`, null, prefix, label), id && id !== label && type !== 'date' && el('small', null, shownID));
+  return el('span.entity', null, linking && node && type !== 'date' ? el('a', { href: pageOf(node) }, name) : name,
+    ownType && el('small.muted', null, ownType), id && id !== label && type !== 'date' && el('small', null, shownID));
 }
 
-export function triple(fact) {
+export function triple(fact, linking) {
   return el('span.triple', null,
-    entity(side(fact, 'subject')),
+    entity(side(fact, 'subject'), null, linking),
     el('span.property', { title: fact.property }, propertyName(fact)),
-    entity(side(fact, 'object'), fact.approximate && 'about '));
+    entity(side(fact, 'object'), fact.approximate && 'about ', linking),
+    fact.inferred && el('span.badge.inferred', { title: 'Likely, but the text does not state it' }, 'inferred'));
 }
 
 export function meter(confidence) {
@@ -69,13 +77,18 @@ export function quote(fact, evidence, withSource) {
     make: text => el(`mark.${side(fact, which).type}`, { title: which }, text),
   }));
   const [from, to] = evidence.subject_span;
+  const name = evidence.title || documentName(evidence.document);
+  const context = evidence.context ?? [];
   const notes = [
-    withSource && (isWebAddress(evidence.url) ? outward(evidence.url, evidence.document || evidence.url) : documentName(evidence.document)),
+    withSource && (isWebAddress(evidence.url) ? outward(evidence.url, name || evidence.url) : name),
+    evidence.page && `page ${evidence.page}`,
+    evidence.retrieved && `read on ${evidence.retrieved}`,
     evidence.source && ['cites ', isWebAddress(evidence.source) ? outward(evidence.source, evidence.source.split('/')[2]) : evidence.source],
-    (to <= start || from >= end) && 'the subject is named in another sentence',
+    (to <= start || from >= end) && context.length === 0 && 'the subject is named in another sentence',
   ].filter(Boolean);
   return el('figure.quote', null,
-    el('blockquote', null, marked(evidence.sentence, mentions, start)),
+    [...context, evidence].toSorted((a, b) => a.sentence_span[0] - b.sentence_span[0]).map(passage =>
+      el(passage === evidence ? 'blockquote' : 'blockquote.muted', null, marked(passage.sentence, mentions, passage.sentence_span[0]))),
     notes.length > 0 && el('figcaption', null, notes.map(note => el('span', null, note))));
 }
 

@@ -2,6 +2,7 @@
 
 import { call } from './api.js';
 import { $, counted, setSlider, toast } from './dom.js';
+import * as entitiesView from './entities.js';
 import * as exportView from './export.js';
 import * as historyView from './history.js';
 import { resume } from './outbox.js';
@@ -9,12 +10,12 @@ import * as referenceView from './reference.js';
 import * as reviewView from './review.js';
 import * as tryView from './try.js';
 
-const views = { try: tryView, review: reviewView, history: historyView, export: exportView, api: referenceView };
+const views = { try: tryView, review: reviewView, entities: entitiesView, history: historyView, export: exportView, api: referenceView };
 const doubleClickTime = 500;
 let entered;
 
 function route(fallback) {
-  const named = location.hash.slice(1);
+  const [named, ...rest] = location.hash.slice(1).split('/');
   const shown = Object.hasOwn(views, named) ? named : fallback;
   for (const name of Object.keys(views)) {
     $(`#${name}-view`).hidden = name !== shown;
@@ -24,7 +25,7 @@ function route(fallback) {
   window.scrollTo(0, 0);
   entered?.leave?.();
   entered = views[shown];
-  entered.enter();
+  entered.enter(rest.join('/'));
 }
 
 /** A button can put another under the pointer. The second half of a double click or tap must not press that one. */
