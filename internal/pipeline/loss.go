@@ -37,7 +37,7 @@ func (l *Losses) Add(stage, subject, property, object string) {
 	s := &l.Stages[at]
 	s.Count++
 	if len(s.Examples) < lossExamples {
-		s.Examples = append(s.Examples, fmt.Sprintf("%.*s", exampleLetters, output.OneLine(subject+" | "+property+" | "+object)))
+		s.Examples = slices.Compact(append(s.Examples, fmt.Sprintf("%.*s", exampleLetters, output.OneLine(subject+" | "+property+" | "+object))))
 	}
 	slices.SortStableFunc(l.Stages, func(a, b Loss) int { return cmp.Compare(b.Count, a.Count) })
 }

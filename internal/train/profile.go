@@ -75,9 +75,9 @@ func (j *Job) aboutEntities() bool {
 	return 2*about > len(pages)
 }
 
-// hasNamedTopic reports whether a text's title is mostly a name that it uses.
+// hasNamedTopic reports whether a text's title is mostly a name that it comes back to.
 func hasNamedTopic(p *mention.Discourse, title string) bool {
-	return p.Topic != mention.None && 2*len(p.Label(p.Topic)) >= len(title)
+	return p.Topic != mention.None && p.Referents[p.Topic].Count > 1 && 2*len(p.Label(p.Topic)) >= len(title)
 }
 
 // peopleMarkTerms reports whether most labelled facts come with their text's entities, or have a side that is not a name.

@@ -3,13 +3,10 @@ package train
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"sort"
 
-	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/ml/crf"
-	"github.com/factmill/factmill/internal/ml/network"
 	"github.com/factmill/factmill/internal/ml/simd"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
@@ -22,10 +19,6 @@ const (
 	headFolds = 4
 	// headWords bounds the words that the span head learns from, and headVisits how many it reads over all epochs.
 	headWords, headVisits = 200_000, 700_000
-	// A property joins two classes if at least one in rarestSignature of its labels does.
-	rarestSignature = 100
-	// The classifier meets positives at least fewestUpdates times, and all its members meet about committeeVisits supports.
-	fewestUpdates, committeeVisits, maxMembers = 1000, 1_400_000, 6
 )
 
 // Entity is one thing that a labelled text mentions.
@@ -106,18 +99,6 @@ func (j *Job) readTexts(ctx context.Context) error {
 	return err
 }
 
-// commonType returns the type of name that the parser gives to most of a class's mentions, or Concept.
-func commonType(votes [mention.Types]float32) mention.Type {
-	best, total := simd.ArgMax(votes[:]), float32(0)
-	for _, n := range votes {
-		total += n
-	}
-	if 2*votes[best] <= total {
-		return mention.Concept
-	}
-	return mention.Type(best)
-}
-
 // runAt returns the words that some bytes touch, as far as they lie in one sentence.
 func runAt(p *mention.Discourse, s nlp.Span) (mention.Run, bool) {
 	start := int32(sort.Search(len(p.Words), func(i int) bool { return p.Words[i].End > s.Start }))
@@ -145,62 +126,6 @@ func (g *Labelled) spans(p *mention.Discourse, classes []mention.Class) []mentio
 		}
 	}
 	return kept
-}
-
-func classNamed(classes []mention.Class, name string) uint8 {
-	return uint8(max(0, slices.IndexFunc(classes, func(c mention.Class) bool { return c.Name == name })))
-}
-
-// chooseClasses returns the commonest classes of the labelled entities, after one with no name for all the rest.
-func chooseClasses(texts []*Labelled) []mention.Class {
-	counts := map[string]int{}
-	for _, g := range texts {
-		for _, e := range g.Entities {
-			counts[e.Class]++
-		}
-	}
-	delete(counts, "")
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	classes := []mention.Class{{Type: mention.Concept}}
-	for _, name := range names[:min(len(names), mention.MaxClasses-1)] {
-		classes = append(classes, mention.Class{Name: name, Type: mention.Concept})
-	}
-	return classes
-}
-
-// signatures returns the classes that each property joins in the labels.
-func (j *Job) signatures() map[string][][2]uint8 {
-	counts, totals := map[string]map[[2]uint8]int{}, map[string]int{}
-	for _, g := range j.Gold {
-		classAt := func(side nlp.Span) (uint8, bool) {
-			at := slices.IndexFunc(g.Entities, func(e Entity) bool { return slices.Contains(e.Spans, side) })
-			if at < 0 {
-				at = slices.IndexFunc(g.Entities, func(e Entity) bool { return touches(e.Spans, side) })
-			}
-			if at < 0 {
-				return 0, false
-			}
-			return classNamed(j.terms.Classes, g.Entities[at].Class), true
-		}
-		for _, f := range g.Facts {
-			id := j.labels.properties[f.label].ID
-			if counts[id] == nil {
-				counts[id] = map[[2]uint8]int{}
-			}
-			subject, hasSubject := classAt(f.Subject[0])
-			object, hasObject := classAt(f.Object[0])
-			if !f.False && hasSubject && hasObject {
-				counts[id][[2]uint8{subject, object}]++
-				totals[id]++
-			}
-		}
-	}
-	signatures := map[string][][2]uint8{}
-	for id, joined := range counts {
-		maps.DeleteFunc(joined, func(_ [2]uint8, n int) bool { return n*rarestSignature < totals[id] })
-		signatures[id] = slices.SortedFunc(maps.Keys(joined), func(a, b [2]uint8) int { return slices.Compare(a[:], b[:]) })
-	}
-	return signatures
 }
 
 // termsWithout trains a span head, and notes which names share an id, from the texts outside a fold.
@@ -269,23 +194,4 @@ func (g *Labelled) read(r *link.Reader, parse *nlp.Doc, terms []link.Term) *link
 		return r.Read(&g.Document, parse)
 	}
 	return r.ReadTerms(&g.Document, parse, g.vectors, func(*mention.Discourse) []link.Term { return terms })
-}
-
-// adapted suits the classifier to a model of terms. Its labels are few and its features many, so several
-// narrow networks are averaged: as many as fit in the time. A KB's labels get fewer passes, as they are partly wrong.
-func (j *Job) adapted(o network.Options, examples []classify.Example) network.Options {
-	if !j.Profile.Terms {
-		return o
-	}
-	supports, positives := 1, 1
-	for i := range examples {
-		supports, positives = supports+len(examples[i].Supports), positives+min(len(examples[i].Labels), 1)
-	}
-	o.Width, o.Rate, o.VectorRate, o.Epochs = 32, 0.05, 0.15, 4
-	if j.terms.FromKB {
-		o.Epochs = 3
-	}
-	o.Epochs = min(max(o.Epochs, fewestUpdates/positives), 20)
-	o.Members = min(max(committeeVisits/(o.Epochs*supports), 1), maxMembers)
-	return o
 }
