@@ -14,7 +14,7 @@ import (
 // It belongs to the longest of these paths that holds it.
 var layers = []string{
 	"internal/stream internal/ml internal/lang",
-	"nlp corpus kb fact internal/conllu internal/eval/gold internal/testenv",
+	"nlp corpus kb fact internal/bioc internal/conllu internal/eval/gold internal/testenv",
 	"internal/pipeline",
 	"internal/pipeline/fold",
 	"internal/pipeline/encoder",
