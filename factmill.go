@@ -47,10 +47,20 @@ type Model struct{ inner *score.Model }
 //go:embed models/english.model
 var builtinFile string
 
+//go:embed models/stated.head
+var builtinHeadFile string
+
+// builtinHead says whether an English sentence states a fact. Each model of distant labels starts with a copy.
+var builtinHead = sync.OnceValues(func() (*score.Head, error) { return modelfile.DecodeHead(embedded(builtinHeadFile)) })
+
+// embedded returns a file's bytes, which are only ever read.
+func embedded(file string) []byte { return unsafe.Slice(unsafe.StringData(file), len(file)) }
+
 var builtin = sync.OnceValues(func() (*Model, error) {
-	m, err := decodeModel(unsafe.Slice(unsafe.StringData(builtinFile), len(builtinFile))) // Only ever read.
+	m, err := decodeModel(embedded(builtinFile))
 	if err == nil {
 		m.inner.Infers = false
+		m.inner.Head, err = builtinHead()
 	}
 	return m, err
 })
@@ -134,3 +144,7 @@ type Losses = pipeline.Losses
 
 // Report describes the model's training.
 func (m *Model) Report() Report { return Report(m.inner.Report) }
+
+// ReadsEvidence reports whether the model has a head that was learned from facts read beside their evidence.
+// Without one, its confidence is calibrated on the labels that it was trained on.
+func (m *Model) ReadsEvidence() bool { return m.inner.Head != nil }

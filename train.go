@@ -12,6 +12,7 @@ import (
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/paper"
 	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/pipeline"
@@ -217,6 +218,11 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 	var err error
 	if job.Trainer, err = paper.Trainer(job.Learner, c.Loss, c.Vectors); err != nil {
 		return nil, err
+	}
+	if !job.Profile.Portable && c.KB.Language() == lang.Code && !sourcesOf(c.parser()).OwnParser {
+		if job.Head, err = builtinHead(); err != nil {
+			return nil, err
+		}
 	}
 	for i, path := range slices.Concat(c.Gold, c.WeakGold) {
 		if job.Gold, err = train.AppendGold(job.Gold, path, i >= len(c.Gold), c.Rename); err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,12 +17,16 @@ import (
 	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
-func init() { addCommand("eval", "Score facts against gold documents or hidden triples.", &evalCmd{}) }
+func init() {
+	addCommand("eval", "Score facts against gold documents, hidden triples or read facts.", &evalCmd{})
+}
 
 type evalCmd struct {
 	Facts         string        `arg:"" help:"Facts as JSON Lines, or - for standard input."`
 	Gold          string        `xor:"truth" placeholder:"FILE" help:"Labelled documents, from which the facts were extracted."`
 	Hidden        string        `xor:"truth" placeholder:"FILE" help:"Triples that were kept out of the KB, as 'factmill hide' writes them."`
+	Read          string        `xor:"truth" placeholder:"FILE" help:"Facts that were read beside their evidence, and labelled stated or not."`
+	Reviews       string        `xor:"truth" placeholder:"DB" help:"The decisions made in 'factmill serve', as such labels."`
 	MinConfidence confidence    `placeholder:"X" help:"Score only facts with at least this confidence (default: all)."`
 	Property      []string      `sep:"none" placeholder:"P" help:"Score only this property, by id or label. Repeatable."`
 	Status        []fact.Status `enum:"new,known,conflict,unlinked" placeholder:"S" help:"Score only facts of this status. Repeatable."`
@@ -44,9 +49,11 @@ func (c *evalCmd) Run(s *session) error {
 		return err
 	}
 	opts := eval.Options{Filter: fact.Filter{MinConfidence: float64(c.MinConfidence), Properties: c.Property, Statuses: c.Status}, Errors: int(c.Errors)}
-	score := c.scoreHidden
+	score := c.scoreRead
 	if c.Gold != "" {
 		score = c.scoreGold
+	} else if c.Hidden != "" {
+		score = c.scoreHidden
 	}
 	report, err := score(s, withProgress(s, "scoring", fact.Read(c.Facts)), opts)
 	if err != nil {
@@ -68,8 +75,8 @@ func (c *evalCmd) Run(s *session) error {
 
 func (c *evalCmd) check() error {
 	switch {
-	case c.Gold == "" && c.Hidden == "":
-		return errors.New("say what is true, with --gold or --hidden")
+	case cmp.Or(c.Gold, c.Hidden, c.Read, c.Reviews) == "":
+		return errors.New("say what is true, with --gold, --hidden, --read or --reviews")
 	case c.Gold != "" && len(c.KB) > 0:
 		return errors.New("--kb goes with --hidden; gold documents need no KB")
 	case c.Plot != "" && !strings.EqualFold(filepath.Ext(c.Plot), ".svg"):
@@ -84,6 +91,21 @@ func (c *evalCmd) scoreGold(_ *session, facts iter.Seq2[fact.Fact, error], opts 
 		return nil, err
 	}
 	return eval.Gold(docs, facts, opts)
+}
+
+func (c *evalCmd) scoreRead(s *session, facts iter.Seq2[fact.Fact, error], opts eval.Options) (*eval.Report, error) {
+	var verdicts []eval.Verdict
+	reviews, err := readReviews(s, c.Reviews)
+	for _, r := range reviews {
+		verdicts = append(verdicts, eval.VerdictOn(&r.Fact, r.Accepted))
+	}
+	if c.Read != "" {
+		verdicts, err = parallel.Collect(eval.Verdicts(c.Read))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return eval.Read(verdicts, facts, opts)
 }
 
 func (c *evalCmd) scoreHidden(s *session, facts iter.Seq2[fact.Fact, error], opts eval.Options) (*eval.Report, error) {

@@ -59,6 +59,9 @@ func printTable(w io.Writer, facts factStream, width int) error {
 		if f.Approximate {
 			f.ObjectLabel = "c. " + f.ObjectLabel
 		}
+		if f.Inferred {
+			f.Status += ", inferred"
+		}
 		rows = append(rows, []string{fmt.Sprintf("%.2f", f.Confidence), f.SubjectLabel, f.PropertyLabel, f.ObjectLabel, string(f.Status), f.Evidence[0].Sentence})
 		if len(rows) == tablePage {
 			if err := printRows(w, rows, width); err != nil {

@@ -47,7 +47,7 @@ func (c *modelCmd) Run(s *session) error {
 func printProperties(w io.Writer, properties []factmill.Property) error {
 	table := "PROPERTY\tEXAMPLES"
 	for _, a := range properties[0].Agreement {
-		table += fmt.Sprintf("\tRIGHT AT %.1f", a.Threshold)
+		table += fmt.Sprintf("\tAGREED AT %.1f", a.Threshold)
 	}
 	for _, p := range properties {
 		table += fmt.Sprintf("\n%s\t%d", propertyName(p), p.Examples)

@@ -25,6 +25,7 @@ type tally struct {
 	began      time.Time
 	pages      int
 	facts      int
+	inferred   int
 	byStatus   map[fact.Status]int
 	byProperty map[string]*propertyCounts
 }
@@ -68,6 +69,9 @@ func (t *tally) factsOf(facts factStream) factStream {
 			t.byProperty[f.Property] = counts
 		}
 		t.facts++
+		if f.Inferred {
+			t.inferred++
+		}
 		t.byStatus[f.Status]++
 		counts.all++
 		for i, threshold := range score.Thresholds {
@@ -98,7 +102,7 @@ func printTraining(s *session, model *factmill.Model) {
 		s.notef("The KB seems to have roughly %.0f%% of the facts in these pages; the confidences allow for the rest.", 100*r.Coverage)
 	}
 	if !r.Calibrated {
-		s.notef("Too few hidden facts could be judged to measure precision. The confidences rank the facts, but read some before you trust them.")
+		s.notef("Too few hidden facts could be judged to measure precision on this data; read some facts before you trust the confidences.")
 	}
 }
 
@@ -109,6 +113,9 @@ func (t *tally) print(s *session, model *factmill.Model, agreement bool) {
 		if n := t.byStatus[status]; n > 0 {
 			statuses = append(statuses, fmt.Sprintf("%d %s", n, status))
 		}
+	}
+	if t.inferred > 0 {
+		statuses[len(statuses)-1] += fmt.Sprintf("; %d are inferred, not stated", t.inferred)
 	}
 	s.notef("Found %s in %s, in %s%s.", plural(t.facts, "fact"), plural(t.pages, "page"), time.Since(t.began).Round(time.Millisecond),
 		strings.TrimSuffix(": "+strings.Join(statuses, ", "), ": "))
@@ -134,7 +141,10 @@ func (t *tally) print(s *session, model *factmill.Model, agreement bool) {
 	}
 	_ = printColumns(s.stderr, table) // There is nowhere left to report a failure.
 	if agreement {
-		s.notef("In brackets: how often such facts were right on subjects hidden from training, where that could be judged; (?) if under %d could.", minJudged)
+		s.notef("In brackets: how often the KB or the labels agreed with such facts about what was hidden from training; (?) if under %d could be judged.", minJudged)
+		if model.ReadsEvidence() {
+			s.notef("The confidence itself says whether the evidence states the fact. A KB also agrees with guesses, and lacks many stated facts.")
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
-// Package eval scores facts against gold documents or hidden triples, and makes the split that hides them.
+// Package eval scores facts against gold documents, hidden triples or facts that were read,
+// and makes the split that hides them.
 //
-// Each kind of truth has its own rule for judging a fact. Both turn the facts into outcomes, most
+// Each kind of truth has its own rule for judging a fact. All turn the facts into outcomes, most
 // confident first, and every figure of a Report is a running sum over those.
 package eval
 
@@ -25,6 +26,7 @@ type Options struct {
 // Report is the result of scoring.
 type Report struct {
 	Scores
+	RightMeans string           `json:"right_means"` // What a right fact is.
 	Properties []PropertyScores `json:"properties"`  // Most expected facts first.
 	Thresholds []Point          `json:"thresholds"`  // At each tenth of confidence.
 	Bins       []Bin            `json:"calibration"` // Of the judged facts, by tenths of confidence.
@@ -83,14 +85,15 @@ type ledger struct {
 	labels   map[string]string
 	losses   pipeline.Losses
 	hasNames bool
+	question string
 }
 
 func newLedger() *ledger {
-	return &ledger{expected: map[string]int{}, missed: map[string][]Mistake{}, labels: map[string]string{}}
+	return &ledger{expected: map[string]int{}, missed: map[string][]Mistake{}, labels: map[string]string{}, question: "the labels have it"}
 }
 
 func (l *ledger) report(errors int) *Report {
-	r := &Report{Worst: []Mistake{}, Missed: l.someMissed(errors), Bins: bins(l.outcomes)}
+	r := &Report{RightMeans: l.question, Worst: []Mistake{}, Missed: l.someMissed(errors), Bins: bins(l.outcomes)}
 	total, byProperty := 0, map[string][]*outcome{}
 	for property, n := range l.expected {
 		total, byProperty[property] = total+n, nil

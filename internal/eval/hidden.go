@@ -31,7 +31,7 @@ type hiddenJudge struct {
 // names, which may be nil, names the ids in the report and adds NamedAtP80.
 func Hidden(hidden, names *kb.KB, facts iter.Seq2[fact.Fact, error], opts Options) (*Report, error) {
 	j := &hiddenJudge{newLedger(), hidden, cmp.Or(names, hidden), map[triple]*outcome{}, map[string][]triple{}}
-	j.hasNames = names != nil
+	j.hasNames, j.question = names != nil, "the KB agrees, which a good guess does too and a stated fact that the KB lacks does not"
 	for f, err := range facts {
 		if err != nil {
 			return nil, err

@@ -93,7 +93,8 @@ func score(outcomes []*outcome, expected int, hasNames bool) Scores {
 		}
 		if i+1 == len(outcomes) || outcomes[i+1].confidence != o.confidence {
 			at = at.withShares(expected)
-			if s.curve = append(s.curve, at); at.F1 > s.BestF1 {
+			s.curve = append(s.curve, at)
+			if at.F1 > s.BestF1 {
 				s.BestF1, s.ConfidenceAtBest = at.F1, at.Confidence
 			}
 		}

@@ -36,12 +36,14 @@ func (r *Report) WriteText(w io.Writer) error {
 
 func (r *Report) writeHeadline(b *strings.Builder) {
 	fmt.Fprintf(b, "precision %.4f   recall %.4f   F1 %.4f\n", r.Precision, r.Recall, r.F1)
-	fmt.Fprintf(b, "%d found of %d expected, %d wrong; %d of %d facts could be judged\n\n", r.Right, r.Expected, r.Wrong, r.Judged, r.Emitted)
+	fmt.Fprintf(b, "%d found of %d expected, %d wrong; %d of %d facts could be judged\n", r.Right, r.Expected, r.Wrong, r.Judged, r.Emitted)
+	fmt.Fprintf(b, "a fact is right if %s\n\n", r.RightMeans)
 	if r.Right == 0 {
 		return
 	}
 	cut := func(precision string, right, emitted int, confidence float64) {
-		if fmt.Fprintf(b, "at precision %s   %d right", precision, right); right > 0 {
+		fmt.Fprintf(b, "at precision %s   %d right", precision, right)
+		if right > 0 {
 			fmt.Fprintf(b, " of %d emitted, down to confidence %.3f", emitted, confidence)
 		}
 		b.WriteByte('\n')
@@ -129,7 +131,8 @@ func writeMistakes(b *strings.Builder, title string, mistakes []Mistake) {
 		if m.Document != "" {
 			line += "  [" + m.Document + "]"
 		}
-		if fmt.Fprintf(b, "  %s\n", output.OneLine(line)); m.Sentence != "" {
+		fmt.Fprintf(b, "  %s\n", output.OneLine(line))
+		if m.Sentence != "" {
 			fmt.Fprintf(b, "         %.300s\n", output.OneLine(m.Sentence))
 		}
 	}

@@ -106,6 +106,8 @@ func (j *job) unfitForWikidata(f *fact.Fact, state review.State) string {
 		return "with a date that may be Julian"
 	case state != review.Accepted && slices.Contains(sensitiveProperties, f.Property):
 		return "too sensitive to go unread"
+	case !accepted && f.Inferred:
+		return "unreviewed and only inferred"
 	case !accepted && f.Confidence < unreviewedConfidence:
 		return fmt.Sprint("unreviewed and below confidence ", unreviewedConfidence)
 	case !accepted && len(f.Evidence) > 0 && !slices.ContainsFunc(f.Evidence, fromArticle):

@@ -27,6 +27,7 @@ type Labelled struct {
 	Checked  []string // The properties of which every fact in the text is labelled.
 	Weak     bool     // Many facts are missing even for those.
 
+	review  bool // It is one reviewed sentence.
 	checked []int32
 	sparse  bool // The labels are a KB's, which lacks many facts.
 	reading      // For a model of terms.

@@ -15,6 +15,9 @@ func (j *Job) prepared(ctx context.Context) (*Job, error) {
 	job := *j
 	job.Gold = slices.Clone(j.Gold)
 	err := job.chooseProfile(ctx)
+	if job.Head != nil && !job.Profile.Terms { // The head learns from reviewed sentences in the classifier's place.
+		job.Gold = slices.DeleteFunc(job.Gold, func(g *Labelled) bool { return g.review })
+	}
 	job.prepareLabels()
 	return &job, err
 }

@@ -55,6 +55,12 @@ func (j *Job) fitRankers(ctx context.Context, m *score.Model, held []heldRow) er
 		if err := j.fitTrees(ctx, ranker, rows); err != nil {
 			return err
 		}
+		for _, row := range rows {
+			if row.measures != nil && row.vote.Score >= score.Floor {
+				row.measures.SetRank(&row.inputs, row.vote.Score)
+				row.vote.Stated = m.Head.Trees.Score(row.measures[:])
+			}
+		}
 		facts := heldFacts(m, rows)
 		calibrate(ranker, facts)
 		if m.Profile.Terms && j.terms.FromKB {

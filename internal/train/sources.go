@@ -74,7 +74,8 @@ type reviewed struct {
 	accepted bool
 }
 
-// AddReview teaches the job a verdict. It labels the fact's best sentence, and overrules the KB wherever the pages name the same two entities.
+// AddReview teaches the job a verdict. It labels the fact's best sentence, for the head or else the classifier,
+// and overrules the KB wherever the pages name the same two entities.
 func (j *Job) AddReview(f *fact.Fact, accepted bool) {
 	if j.KB != nil {
 		s, okS := j.KB.Lookup(string(f.Subject))
@@ -101,9 +102,23 @@ func (j *Job) AddReview(f *fact.Fact, accepted bool) {
 		doc.Text, subject = doc.Title+"\n"+doc.Text, nlp.Span{End: int32(len(doc.Title))}
 		object.Start, object.End = object.Start+subject.End+1, object.End+subject.End+1
 	}
+	doc.ID = fmt.Sprint("review ", len(j.readings)+1)
 	g := newLabelled(doc)
+	g.review = true
 	g.Facts = []Label{{Property: f.Property, Subject: []nlp.Span{subject}, Object: []nlp.Span{object}, False: !accepted}}
 	j.Gold = append(j.Gold, g)
+	points := codepoint.NewIndex(doc.Text)
+	j.readings = append(j.readings, reviewedSentence{
+		Reading{e.Document, e.ObjectSpan, cmp.Or(string(f.Subject), f.SubjectLabel), f.Property, cmp.Or(string(f.Object), f.ObjectLabel), accepted},
+		&g.Page, fact.Span{points.Points(int(object.Start)), points.Points(int(object.End))},
+	})
+}
+
+// reviewedSentence is a verdict for the head, with a page of its sentence alone and the object's span there.
+type reviewedSentence struct {
+	Reading
+	sentence *sample.Page
+	within   fact.Span
 }
 
 // within returns a span as bytes of the evidence's sentence, if it lies there.

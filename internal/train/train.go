@@ -48,6 +48,7 @@ type Job struct {
 	Encoder  encoder.Encoder
 	Trainer  classify.Trainer // Nil for the network, sized to the data.
 	Profile  pipeline.Profile // Run sets Terms, Wide and Dates by the labels.
+	Head     *score.Head      // For the model to start from; may be nil.
 	Rounds   int              // How many folds get a round; 0 chooses by the size of the corpus.
 	Seed     uint64
 	Threads  int
@@ -59,6 +60,7 @@ type Job struct {
 	suspects  map[factKey]bool // Pairs that the KB lacks and that may well be true.
 	unmatched pipeline.Losses  // The KB's statements that label no page.
 	reviews   map[[2]kb.Entity][]reviewed
+	readings  []reviewedSentence
 }
 
 // ErrTooFewLabels is returned when no property has enough examples to learn from.
@@ -107,7 +109,10 @@ func (j *Job) Run(ctx context.Context) (*score.Model, error) {
 	if err := last.addLosses(ctx, &m.Report.Losses); err != nil {
 		return nil, err
 	}
-	return m, j.fitRankers(ctx, m, held)
+	if err := j.fitRankers(ctx, m, held); err != nil {
+		return nil, err
+	}
+	return m, j.teach(ctx, m)
 }
 
 // plan is into how many folds the subjects are cut, and how many of those get a round unless enough findings have been judged by then.
@@ -160,6 +165,7 @@ func (j *Job) newRound(ctx context.Context, f fold.Fold) (*round, error) {
 		r.model.Lexicon.Terms, r.view, r.linker = j.terms, j.linker.View, j.linker.WithTerms(j.terms)
 		return r, nil
 	}
+	r.model.Head = j.Head
 	if j.KB != nil {
 		r.view = &fold.View{KB: j.KB, Fold: f}
 		if err := r.learnLexicon(ctx); err != nil {

@@ -68,7 +68,7 @@ func (r *Reader) lookUpOtherSpellings(link *referentLink, ref int32) bool {
 	if core != referent.Key && r.lookUp(link, core) {
 		return true
 	}
-	if core != 0 && (core != referent.Key || referent.Type == mention.Organisation && m.End-m.Start > 1) {
+	if core != 0 && (core != referent.Key || referent.Type != mention.Person) && r.spotter.name(core).continues {
 		for _, form := range lang.LegalForms(p.Spelling(m.End - 1)) {
 			if r.lookUp(link, kb.ExtendKey(core, form)) {
 				return true

@@ -34,6 +34,15 @@ type years struct {
 	known       bool
 }
 
+// end returns the last year in which a person can have acted. Dates that lie decades apart are taken for a whole life.
+func (y *years) end() int32 {
+	const longLife, shortLife = 110, 50
+	if y.last-y.first >= shortLife {
+		return y.last + 1
+	}
+	return y.first + longLife
+}
+
 func (y *years) add(year int32) {
 	if !y.known {
 		*y = years{year, year, true}

@@ -105,12 +105,11 @@ func (r *Reader) qualifier(ref int32, e kb.Entity) float32 {
 }
 
 const (
-	sameYearOdds, anachronismOdds = 1.5, -2 // As log-odds.
-	lifetime                      = 110
+	sameYearOdds, anachronismOdds = 1.5, -3 // As log-odds.
 )
 
 // timeFit compares the years of a mention's sentence with those that the KB, or a title such as "Alien (1979 film)", gives
-// an entity. It is seldom named with years that all precede its own, or a person with years a lifetime later.
+// an entity. It is seldom named with years that all precede its own, or a person with years after their life.
 func (r *Reader) timeFit(m *mention.Mention, e kb.Entity) float32 {
 	p, years := &r.page, r.described(e).years
 	dated, early, late := false, true, p.Referents[m.Referent].Type == mention.Person
@@ -119,7 +118,7 @@ func (r *Reader) timeFit(m *mention.Mention, e kb.Entity) float32 {
 			if d.Date.Year == years.first || d.Date.Year == years.last {
 				return sameYearOdds
 			}
-			dated, early, late = true, early && d.Date.Year < years.first-1, late && d.Date.Year > years.first+lifetime
+			dated, early, late = true, early && d.Date.Year < years.first-1, late && d.Date.Year > years.end()
 		}
 	}
 	return anachronismOdds * boost.Flag(dated && (early || late))

@@ -40,7 +40,7 @@ func NewMapper(e *score.Engine) *Mapper { return &Mapper{engine: e, scorer: e.Ne
 func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
 	m.page, m.points, m.textKey = page, codepoint.NewIndex(page.Text), 0
 	for findings := range m.scorer.Findings(page, nil) {
-		for c := range m.scorer.Claims(findings) {
+		for _, c := range m.scorer.Claims(findings) {
 			property := &m.engine.Properties[c.Finding.Label]
 			if opts.Filter.KeepsProperty(property.ID, property.Label) && opts.Filter.KeepsStatus(c.Status) {
 				out = m.appendClaim(out, &c, opts)
@@ -52,7 +52,7 @@ func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
 
 func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
 	x := c.Finding
-	for _, v := range m.scorer.Votes(c) {
+	for _, v := range c.Votes {
 		if !matters(m.engine.Model, v, &opts.Filter) {
 			continue
 		}

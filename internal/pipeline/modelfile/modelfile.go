@@ -8,7 +8,7 @@
 //	lexicon.*     the other lists of the lexicon, little-endian
 //	ranker.*      boosted trees
 //	spans         the span head, if the profile has Terms
-//	head          the reader of stated facts, if the model has one
+//	head          a file of its own, if the model has a head; see head.go
 package modelfile
 
 import (
@@ -66,6 +66,20 @@ func listOf[S ~[]T, T any](name string, items *S) list {
 	}}
 }
 
+func appendLists(sections []weights.Section, lists []list) []weights.Section {
+	for _, l := range lists {
+		sections = append(sections, weights.Section{Name: l.name, Data: l.encode()})
+	}
+	return sections
+}
+
+func readLists(file *weights.File, lists []list) (err error) {
+	for _, l := range lists {
+		err = cmp.Or(err, l.decode(file.Section(l.name)))
+	}
+	return err
+}
+
 func lists(m *score.Model) []list {
 	x := m.Lexicon
 	return []list{
@@ -84,8 +98,9 @@ func Encode(m *score.Model) ([]byte, error) {
 	ids, idsErr := json.Marshal(m.Lexicon.IDs)
 	classifier, err := m.Classifier.AppendBinary(nil)
 	sections := []weights.Section{{Name: "about", Data: described}, {Name: "classifier", Data: classifier}, {Name: "lexicon.ids", Data: ids}}
-	for _, l := range lists(m) {
-		sections = append(sections, weights.Section{Name: l.name, Data: l.encode()})
+	sections = appendLists(sections, lists(m))
+	if m.Head != nil {
+		sections = append(sections, weights.Section{Name: "head", Data: EncodeHead(m.Head)})
 	}
 	if m.Profile.Terms {
 		head, headErr := m.Lexicon.Terms.Head.MarshalBinary()
@@ -141,17 +156,18 @@ func readFormat2(data []byte) (stored, error) {
 	err = json.Unmarshal(file.Section("about"), &a)
 	m := &score.Model{Profile: a.Profile, Sources: a.Sources, Learner: a.Learner, Properties: a.Properties, Rankers: a.Rankers, Report: a.Report, Infers: a.Infers, Lexicon: &link.Lexicon{}}
 	err = cmp.Or(err, json.Unmarshal(file.Section("lexicon.ids"), &m.Lexicon.IDs))
-	for _, l := range lists(m) {
-		err = cmp.Or(err, l.decode(file.Section(l.name)))
+	err = cmp.Or(err, readLists(file, lists(m)))
+	if head := file.Section("head"); head != nil && err == nil {
+		m.Head, err = DecodeHead(head)
 	}
 	if m.Profile.Terms {
 		m.Lexicon.Terms = a.Terms
-		err = cmp.Or(err, readHead(a.Terms, file.Section("spans")))
+		err = cmp.Or(err, readSpans(a.Terms, file.Section("spans")))
 	}
 	return stored{m, file.Section("classifier"), a.Inputs}, err
 }
 
-func readHead(terms *link.Terms, data []byte) (err error) {
+func readSpans(terms *link.Terms, data []byte) (err error) {
 	if terms == nil {
 		return errDamaged
 	}

@@ -153,13 +153,19 @@ func (w *Writer) spelling(word int32) atom {
 
 // stem is the opening of a word, which "founder", "founding" and "co-founded" share.
 func (w *Writer) stem(word int32) atom {
-	text := strings.TrimPrefix(w.page.Words[word].Lemma, lang.Joint)
-	text = text[:min(len(text), 5)]
+	lemma := w.page.Words[word].Lemma
 	if w.names != nil {
-		w.names[mention.HashLower(text)] = strings.ToValidUTF8(text, "") + "…"
+		w.names[stemOf(lemma)] = strings.ToValidUTF8(opening(lemma), "") + "…"
 	}
-	return mention.HashLower(text)
+	return stemOf(lemma)
 }
+
+func opening(word string) string {
+	word = strings.TrimPrefix(word, lang.Joint)
+	return word[:min(len(word), 5)]
+}
+
+func stemOf(word string) atom { return mention.HashLower(opening(word)) }
 
 // general is a word's lemma, or its referent's type if it is part of a mention.
 func (w *Writer) general(word int32) atom {

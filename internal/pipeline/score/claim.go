@@ -1,7 +1,9 @@
 package score
 
 import (
-	"iter"
+	"cmp"
+	"math"
+	"slices"
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/ml/boost"
@@ -15,10 +17,13 @@ import (
 const (
 	// Floor is the least log-odds from the ranker for which a finding becomes a claim.
 	Floor = -3
+	// termFloor is the same for a common noun. Text calls a thing by many words, and a KB takes few of them for values.
+	termFloor = -1
 	// SupportFloor is the least for which a sentence makes a fact likelier than a better sentence does alone.
 	SupportFloor = -1
 	// AlsoWithin is how far below a pair's best sentence another one may score and still be shown.
 	AlsoWithin = 1.5
+	headWithin = 1 // How much further, where a head weighs each sentence.
 )
 
 // Claim is a finding with its sides settled.
@@ -26,7 +31,10 @@ type Claim struct {
 	Finding         *Finding
 	Subject, Object *link.Candidate // Nil for a side that is not in the KB.
 	kb.Standing
-	linked float32
+	Votes []Vote
+	// The odds of the claims for the object's other candidates.
+	rivalsStated, rivalsLikely float32
+	linked                     float32
 }
 
 // Vote is what one sentence says for a claim.
@@ -43,15 +51,75 @@ type Vote struct {
 	Guess      bool // The sentence does not name the object.
 }
 
-// Claims yields those of the findings that are likely enough, and that the KB's constraints allow.
-func (s *Scorer) Claims(findings []Finding) iter.Seq[Claim] {
-	return func(yield func(Claim) bool) {
-		for i := range findings {
-			if findings[i].Score < Floor || outdone(findings[i:]) {
-				continue
+// Claims returns those of the findings that are likely enough, and that the KB's constraints allow. They are valid until the next call.
+func (s *Scorer) Claims(findings []Finding) []Claim {
+	s.claims, s.votes = s.claims[:0], slices.Grow(s.votes[:0], pair.MaxSupports*len(findings))
+	for i := range findings {
+		x := &findings[i]
+		if x.Score < s.floor(x) || outdone(findings[i:]) {
+			continue
+		}
+		c, ok := s.Claim(x)
+		if !ok {
+			continue
+		}
+		first := len(s.votes)
+		for j, support := range x.Pair.Supports {
+			// The head may prefer another sentence than the classifier does.
+			weighed := s.model.Head != nil && x.Alone[j] > 0 || x.Score >= SupportFloor && !support.Order.Apart()
+			if j == int(x.Support) || weighed && s.behind(x, int32(j)) <= AlsoWithin+headWithin*boost.Flag(s.model.Head != nil) {
+				s.votes = append(s.votes, s.Vote(&c, int32(j)))
 			}
-			if c, ok := s.Claim(&findings[i]); ok && !yield(c) {
-				return
+		}
+		c.Votes = s.votes[first:]
+		s.claims = append(s.claims, c)
+	}
+	if s.model.Head != nil {
+		s.state()
+	}
+	if s.model.Head != nil && s.model.Profile.Portable {
+		s.secondOpinion()
+	}
+	s.shareAmongNamesakes()
+	return s.claims
+}
+
+func (s *Scorer) floor(x *Finding) float32 {
+	if s.model.Head != nil && s.page.Form(x.Pair.Object).IsTerm() {
+		return termFloor
+	}
+	return Floor
+}
+
+// shareAmongNamesakes makes the claims that differ only in who their object is add up to at most one.
+func (s *Scorer) shareAmongNamesakes() {
+	odds := func(logit float32) float32 { return float32(math.Exp(float64(min(logit, 20)))) }
+	best := func(c *Claim) float32 {
+		return odds(slices.MaxFunc(c.Votes, func(a, b Vote) int { return cmp.Compare(a.Stated, b.Stated) }).Stated)
+	}
+	for rest := s.claims; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Finding.Pair == rest[0].Finding.Pair {
+			n++
+		}
+		same := rest[:n]
+		rest = rest[n:]
+		for i := range same {
+			c := &same[i]
+			for j := range same {
+				if rival := &same[j]; i != j && rival.Finding.Label == c.Finding.Label && rival.Object != nil && c.Object != nil {
+					c.rivalsStated, c.rivalsLikely = c.rivalsStated+best(rival), c.rivalsLikely+odds(rival.Finding.Score)
+				}
+			}
+		}
+	}
+	for i := range s.claims {
+		c := &s.claims[i]
+		for j := 0; c.rivalsLikely > 0 && j < len(c.Votes); j++ {
+			v, own := &c.Votes[j], odds(c.Finding.Score)
+			v.Stated -= float32(math.Log1p(float64(c.rivalsStated)))
+			if !s.page.Form(c.Finding.Pair.Object).IsTerm() { // An actor may well be a film actor too.
+				v.Linked *= (1 + own) / (1 + own + c.rivalsLikely)
 			}
 		}
 	}
@@ -70,7 +138,7 @@ func outdone(findings []Finding) bool {
 
 // Claim settles the sides of a finding. It fails for one that the KB's constraints forbid.
 func (s *Scorer) Claim(x *Finding) (_ Claim, ok bool) {
-	c, bound := Claim{x, x.Subject, x.Object, kb.Standing{Status: fact.Unlinked}, 1}, &s.engine.Properties[x.Label]
+	c, bound := Claim{Finding: x, Subject: x.Subject, Object: x.Object, Standing: kb.Standing{Status: fact.Unlinked}, linked: 1}, &s.engine.Properties[x.Label]
 	if c.Subject != nil && !s.engine.view.KB.Loaded(c.Subject.Entity) {
 		c.Subject = nil // The KB cannot say whether it has the fact.
 	}
@@ -117,30 +185,21 @@ func (s *Scorer) chooseObject(r int32, p *Binding) (best *link.Candidate, probab
 	return best, probability
 }
 
-// Votes returns the vote of a claim's best sentence, and of each other that speaks for it. They are valid until the next call.
-func (s *Scorer) Votes(c *Claim) []Vote {
-	x := c.Finding
-	s.votes = s.votes[:0]
-	for i, support := range x.Pair.Supports {
-		if i == int(x.Support) || x.Score >= SupportFloor && !support.Order.Apart() {
-			if v := s.Vote(c, int32(i)); v.Score >= x.Score-AlsoWithin {
-				s.votes = append(s.votes, v)
-			}
-		}
-	}
-	return s.votes
-}
-
 // Vote returns the vote of one of a claim's supports.
 func (s *Scorer) Vote(c *Claim, i int32) Vote {
 	x, support := c.Finding, &c.Finding.Pair.Supports[i]
-	v := Vote{Sentence: s.page.SentenceKey(&s.page.Mentions[support.Object]), Score: x.Score, Linked: c.linked, Support: i,
+	v := Vote{Sentence: s.page.SentenceKey(&s.page.Mentions[support.Object]), Score: x.Score - s.behind(x, i), Linked: c.linked, Support: i,
 		Mode: x.Mode, Peripheral: x.Peripheral, Also: i != x.Support, Guess: support.Order == pair.ObjectElsewhere}
-	if v.Also {
-		v.Score -= max(x.Logit-s.logit(s.example(x, int(i)), x.Label, 0.5), 0.01)
-	}
 	v.Stated = v.Score
 	return v
+}
+
+// behind returns how far the classifier's log-odds from one support lie under those from the best.
+func (s *Scorer) behind(x *Finding, support int32) float32 {
+	if support != x.Support && x.behind[support] == 0 {
+		x.behind[support] = max(x.Logit-s.logit(s.example(x, int(support)), x.Label, aloneFloor), 0.01)
+	}
+	return x.behind[support]
 }
 
 // example describes one support of a finding as the classifier saw it.

@@ -4,8 +4,10 @@ import (
 	"strings"
 
 	"github.com/factmill/factmill/internal/lang"
+	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/pair"
 	"github.com/factmill/factmill/kb"
 )
 
@@ -23,6 +25,9 @@ type Binding struct {
 	Property  kb.Property // Only if InKB.
 	InKB      bool
 	schema    kb.Schema
+	read      Property // As the head knows it, if it does.
+	hash      uint32   // Of its id in the model.
+	stems     []uint32
 }
 
 // NewEngine binds a model to a KB. view may be nil.
@@ -30,13 +35,39 @@ func NewEngine(m *Model, view *fold.View) *Engine {
 	e := &Engine{Model: m, Linker: link.New(view, m.Lexicon, m.Profile), view: view}
 	sameIDs := view == nil || !m.Profile.Portable || sharesIDs(m.Properties, view.KB)
 	for _, p := range m.Properties {
-		b := Binding{ID: p.ID, Label: p.Label}
+		b := Binding{ID: p.ID, Label: p.Label, hash: classify.Hash(p.ID), stems: pair.Stems(p.Label)}
 		if view != nil {
 			b.bind(view.KB, sameIDs)
 		}
 		e.Properties = append(e.Properties, b)
 	}
+	if m.Head != nil {
+		e.bindHead(m.Head)
+	}
 	return e
+}
+
+// bindHead finds each property among the head's: as the same one of the KB, or else by its label.
+func (e *Engine) bindHead(h *Head) {
+	byProperty, byLabel := map[kb.Property]Property{}, map[string]Property{}
+	sameIDs := e.view != nil && sharesIDs(h.Properties, e.view.KB)
+	for _, p := range h.Properties {
+		b := Binding{ID: p.ID, Label: p.Label}
+		if e.view != nil {
+			b.bind(e.view.KB, sameIDs)
+		}
+		if b.InKB {
+			byProperty[b.Property] = p
+		}
+		byLabel[strings.ToLower(p.Label)] = p
+	}
+	for i := range e.Properties {
+		b := &e.Properties[i]
+		b.read = byLabel[strings.ToLower(b.Label)]
+		if p, ok := byProperty[b.Property]; ok && b.InKB {
+			b.read = p
+		}
+	}
 }
 
 // sharesIDs reports whether a KB means the same by its ids of properties as a model does. Every Wikibase counts

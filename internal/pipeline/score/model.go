@@ -106,6 +106,3 @@ func (r *Ranker) Probability(s Summary, peripheral bool) float32 {
 	}
 	return boost.Sigmoid(sum) * (1 - r.Doubt)
 }
-
-// Head says whether a sentence states a claim.
-type Head struct{}

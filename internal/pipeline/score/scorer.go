@@ -2,6 +2,7 @@ package score
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/classify"
@@ -12,10 +13,10 @@ import (
 
 // The least probability from the classifier that is worth ranking. A model of distant labels is too hopeful about
 // peripheral pairs, and there are many of them. A portable one has few labels to learn from, and is too sure of its misses.
-const centralFloor, peripheralFloor, portableFloor = 0.06, 0.2, 0.01
+const centralFloor, peripheralFloor, portableFloor = 0.03, 0.1, 0.01
 
 // aloneFloor is the probability below which a sentence alone is taken to say nothing of a property.
-const aloneFloor = 0.02
+const aloneFloor = 0.01
 
 // partSize is about how many findings are ranked together.
 const partSize = 4096
@@ -27,6 +28,7 @@ type Finding struct {
 	Mode            Mode
 	// Peripheral says that the subject is not the page's topic, or that the object should have been linked and is not.
 	Peripheral bool
+	Forced     bool // Only Forces made it a finding.
 	Label      int32
 	Support    int32   // The one that speaks most for it.
 	Logit      float32 // The classifier's log-odds.
@@ -34,30 +36,39 @@ type Finding struct {
 	Alone  [pair.MaxSupports]float32
 	Inputs Inputs
 	Score  float32 // The ranker's log-odds.
+
+	rival  uint32                    // The hash of the likeliest other property for the same pair and entity, or 0.
+	behind [pair.MaxSupports]float32 // Zero until it is needed.
 }
 
 // Scorer scores one page at a time, on one goroutine.
 type Scorer struct {
 	// BothModes also scores linked pairs by their text alone, so that ByText can be calibrated on them.
 	BothModes bool
+	// Forces returns the labels that a pair is to have findings for, however unlikely. It may be nil.
+	Forces func(*pair.Pair) []int32
 
-	engine      *Engine
-	model       *Model
-	writer      *pair.Writer
-	classifier  classify.Scorer
-	page        *link.Page
-	findings    []Finding
-	batch       boost.Batch
-	scored      classify.Example
-	predictions []classify.Prediction
-	alone       [pair.MaxSupports][]classify.Prediction
-	rivals      rivals
-	votes       []Vote
+	engine            *Engine
+	model             *Model
+	writer            *pair.Writer
+	reader            *pair.Reader
+	classifier        classify.Scorer
+	page              *link.Page
+	findings          []Finding
+	batch             boost.Batch
+	scored            classify.Example
+	predictions       []classify.Prediction
+	alone             [pair.MaxSupports][]classify.Prediction
+	rivals            rivals
+	claims            []Claim
+	votes             []Vote
+	features, crossed []uint32
+	rows              []int32
 }
 
 // NewScorer returns a scorer with its own scratch memory.
 func (e *Engine) NewScorer() *Scorer {
-	return &Scorer{engine: e, model: e.Model, writer: pair.NewWriter(e.Linker), classifier: e.Model.Classifier.NewScorer()}
+	return &Scorer{engine: e, model: e.Model, writer: pair.NewWriter(e.Linker), reader: pair.NewReader(e.Linker), classifier: e.Model.Classifier.NewScorer()}
 }
 
 // Findings classifies and ranks the pairs of a page whose subject passes keep, which may be nil.
@@ -65,6 +76,7 @@ func (e *Engine) NewScorer() *Scorer {
 func (s *Scorer) Findings(p *link.Page, keep func(subject int32) bool) iter.Seq[[]Finding] {
 	return func(yield func([]Finding) bool) {
 		s.page, s.findings = p, s.findings[:0]
+		s.reader.Start(p)
 		pairs := s.writer.Pairs(p, keep)
 		for i := range pairs {
 			s.classifyPair(&pairs[i])
@@ -92,17 +104,21 @@ func (s *Scorer) classifyPair(x *pair.Pair) {
 	if !byText && len(candidates) == 0 {
 		return
 	}
+	var forced []int32
+	if s.Forces != nil {
+		forced = s.Forces(x)
+	}
 	text := s.writer.Example(x)
-	if !portable && !s.readAlone(text) {
+	if !portable && !s.readAlone(text) && forced == nil {
 		return
 	}
 	if byText {
-		s.classify(text, Finding{Pair: x, Subject: subject})
+		s.classify(text, Finding{Pair: x, Subject: subject}, forced)
 	}
 	for i := range candidates {
 		if c, e := &candidates[i], text; x.Considers(p, subject, c) {
 			e.Object = s.writer.WithEntity(text.Object, x, subject, c)
-			s.classify(e, Finding{Pair: x, Subject: subject, Object: c, Mode: ByEntity})
+			s.classify(e, Finding{Pair: x, Subject: subject, Object: c, Mode: ByEntity}, forced)
 		}
 	}
 }
@@ -119,7 +135,7 @@ func (s *Scorer) readAlone(text classify.Example) (says bool) {
 	return says
 }
 
-func (s *Scorer) classify(e classify.Example, x Finding) {
+func (s *Scorer) classify(e classify.Example, x Finding, forced []int32) {
 	dated, portable := s.page.Referents[x.Pair.Object].Type == mention.Date, s.model.Profile.Portable
 	x.Peripheral = x.Pair.Subject != s.page.Topic || x.Mode == ByText && !portable && !dated
 	floor := float32(centralFloor)
@@ -128,7 +144,8 @@ func (s *Scorer) classify(e classify.Example, x Finding) {
 	} else if x.Peripheral {
 		floor = peripheralFloor
 	}
-	for _, p := range s.predict(e, floor) {
+	first := len(s.findings)
+	for _, p := range s.predict(e, floor*boost.Flag(forced == nil)) {
 		if int(p.Label) >= len(s.model.Properties) || s.model.Properties[p.Label].Dated != dated || !s.joins(x.Pair, p.Label) {
 			continue
 		}
@@ -139,8 +156,21 @@ func (s *Scorer) classify(e classify.Example, x Finding) {
 				x.Alone[i] = probabilityOf(p.Label, s.alone[i])
 			}
 		}
-		if x.Alone[x.Support] > 0 || !x.Peripheral && p.Probability >= peripheralFloor {
+		x.Forced = p.Probability < floor || x.Alone[x.Support] == 0 && (x.Peripheral || p.Probability < peripheralFloor)
+		if !x.Forced || slices.Contains(forced, p.Label) {
 			s.findings = append(s.findings, x)
+		}
+	}
+	s.noteRivals(s.findings[first:])
+}
+
+func (s *Scorer) noteRivals(same []Finding) {
+	for i := range same {
+		best := float32(noRival)
+		for j := range same {
+			if other := &same[j]; j != i && other.Logit > best && !other.Forced {
+				same[i].rival, best = s.engine.Properties[other.Label].hash, other.Logit
+			}
 		}
 	}
 }
