@@ -109,7 +109,7 @@ func trialModel(t *testing.T) *Model {
 			}
 			return spans
 		}
-		file.Write(append(must(json.Marshal(gold.Document{Text: x.text, Checked: []string{"causes"},
+		file.Write(append(must(json.Marshal(gold.Document{Title: strings.Split(x.text, ".")[0], Text: x.text, Checked: []string{"causes"},
 			Facts:    []gold.Fact{{Property: "causes", Subject: at(x.cause), Object: at(x.defect)}},
 			Entities: []gold.Entity{{Type: "Additive", Spans: at(x.cause)}, {Type: "Additive", Spans: at(x.bystander)}, {Type: "Defect", Spans: at(x.defect)}},
 		})), '\n'))
