@@ -4,110 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/factmill/factmill/fact"
-	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/lang/names"
 )
-
-// A form is a name with all taken out that does not tell it from another: a byte for its class, and its words split by spaces.
-type form string
-
-// The classes of form.
-const (
-	plain     = "p"
-	firm      = "f" // It had a legal form, which tells the Walt Disney Company from Walt Disney.
-	surname   = "s" // One word for a person.
-	wellKnown = "w"
-	generic   = "g" // "The Company": each document means its own.
-	described = "d" // No name at all, so that only its key says who is meant.
-)
-
-// maxWords is the most words of a name that has variants.
-const maxWords = 16
-
-func (f form) class() string   { return string(f[:1]) }
-func (f form) words() []string { return strings.Fields(string(f[1:])) }
-
-// compact is what spellings with other spaces and hyphens share.
-func (f form) compact() string { return strings.ReplaceAll(string(f), " ", "") }
-
-func formOf(label string, kind fact.Type) form {
-	words := names.Words(label)
-	if len(words) == 0 || len(words) > maxWords || !strings.ContainsFunc(label, unicode.IsUpper) || isDescription(label) {
-		return described
-	}
-	usual := names.WellKnown(words)
-	switch {
-	case kind == fact.Person && len(words) == 1 && names.Is(words[0], names.Personal):
-		return described
-	case usual != "":
-		return form(wellKnown + usual)
-	}
-	class, core := plain, names.TrimLegalForm(words)
-	switch {
-	case len(words) == 1 && kind != fact.Other && (names.Is(words[0], names.Body) || names.Plays(words[0], lang.OrganisationNoun|lang.PlaceNoun|lang.LegalForm)):
-		class = generic
-	case len(core) < len(words):
-		class = firm
-	case kind == fact.Person:
-		for len(core) > 1 && (names.Is(core[0], names.Title) || names.Plays(core[0], lang.Honorific)) {
-			core = core[1:]
-		}
-		if len(core) == 1 && len(words) > 1 && names.Plays(words[0], lang.Feminine) {
-			return described // Mrs Clinton is not the one Clinton that the run names in full.
-		}
-		if len(core) == 1 {
-			class = surname
-		}
-		return form(class + strings.Join(core, " "))
-	}
-	// Inside a long name, writers add and drop an s: "Revolutionary Guards Corps".
-	for i := 1; i < len(core)-1; i++ {
-		if len(core[i]) > len("news") && !names.Is(core[i+1], names.Trade) {
-			core[i] = strings.TrimSuffix(core[i], "s")
-		}
-	}
-	return form(class + strings.Join(core, " "))
-}
-
-// isDescription reports whether a label is like "the Swedish company".
-func isDescription(label string) bool {
-	first, _, _ := strings.Cut(label, " ")
-	last := label[strings.LastIndexByte(label, ' ')+1:]
-	return names.Plays(strings.ToLower(first), lang.Definite|lang.Pronoun) && !isAcronym(first) && !strings.ContainsFunc(last, unicode.IsUpper) &&
-		strings.ContainsFunc(last, unicode.IsLower)
-}
-
-// isAcronym reports whether a label starts with a word in capitals.
-func isAcronym(label string) bool {
-	first, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(label, "the "), "The "), " ")
-	return len(first) > 1 && !strings.ContainsFunc(first, unicode.IsLower)
-}
-
-// marks are what a label shows and its form does not.
-type marks byte
-
-const (
-	acronym      marks = 1 << iota
-	company            // Its last word starts with C, as "Company" and "Corporation" do.
-	organisation       // It was given that type.
-	namesake           // Of a name: several entities have it.
-)
-
-func marksOf(label string, kind fact.Type) (m marks) {
-	if kind == fact.Organisation {
-		m |= organisation
-	}
-	if isAcronym(label) {
-		m |= acronym
-	}
-	if strings.HasPrefix(label[strings.LastIndexByte(label, ' ')+1:], "C") {
-		m |= company
-	}
-	return m
-}
 
 // name is all that a run says of one form.
 type name struct {
@@ -126,7 +26,7 @@ func (n *name) wants() string {
 		return strings.Join(n.words, "")
 	}
 	given, family := n.split()
-	return family + " " + given[0]
+	return family + " " + sound(given[0])
 }
 
 // offers returns what the names that could shorten this one want.
@@ -134,9 +34,9 @@ func (n *name) offers() []string {
 	var keys []string
 	if n.isPerson() && len(n.words) > 1 {
 		given, family := n.split()
-		keys = append(keys, family, given[0], family+" "+given[0], family+" "+initial(given[0]))
+		keys = append(keys, family, given[0], family+" "+sound(given[0]), family+" "+initial(given[0]))
 		for _, nickname := range names.Nicknames(given[0]) {
-			keys = append(keys, family+" "+nickname)
+			keys = append(keys, family+" "+sound(nickname))
 		}
 	} else if !n.isPerson() {
 		keys = append(n.initials(), n.stems()...)
@@ -163,6 +63,27 @@ func initial(word string) string {
 	return word
 }
 
+// sound returns what the spellings of a long given name share, as "Dmitri" and "Dmitriy" do. A last a, e or o stays: it parts Roberto from Roberta.
+func sound(given string) string {
+	const shortest = 6
+	if len(given) < shortest {
+		return given
+	}
+	inner := strings.Map(func(r rune) rune {
+		if strings.ContainsRune("aeiouyh", r) {
+			return -1
+		}
+		return r
+	}, given[1:len(given)-1])
+	return string(slices.Compact([]byte(given[:1] + inner + strings.ReplaceAll(given[len(given)-1:], "y", "i"))))
+}
+
+// spells reports whether a given name is another spelling of usual. Of two spellings, only one is the usual one.
+func spells(given, usual string) bool {
+	return sound(given) == sound(usual) && names.Nicknames(given) == nil &&
+		(names.Nicknames(usual) != nil || cmp.Or(len(given)-len(usual), cmp.Compare(given, usual)) < 0)
+}
+
 // stems returns the name without spaces, and then without each further word of trade at its end.
 func (n *name) stems() []string {
 	stems := []string{strings.Join(n.words, "")}
@@ -172,8 +93,11 @@ func (n *name) stems() []string {
 	return stems
 }
 
-// initials returns the acronyms of a name: with its joining words, and without; for a company, also with its C.
+// initials returns the acronyms of a name: with its joining words, and without; also without a last word of trade, or with the C of a company.
 func (n *name) initials() []string {
+	if len(n.words) < 2 || n.marks&mixed != 0 {
+		return nil
+	}
 	var all, major string
 	for _, word := range n.words {
 		all += initial(word)
@@ -181,9 +105,9 @@ func (n *name) initials() []string {
 			major += initial(word)
 		}
 	}
-	switch {
-	case len(n.words) < 2:
-		return nil
+	switch last := len(n.words) - 1; {
+	case last > 2 && names.Is(n.words[last], names.Trade):
+		return []string{all, major, strings.TrimSuffix(major, initial(n.words[last]))}
 	case n.form.class() == firm && n.marks&company != 0:
 		return []string{all, major, major + "c"}
 	}
@@ -213,9 +137,7 @@ func (n *name) shortens(long *name) bool {
 		return n.marks&organisation != 0 && n.kind != fact.Place
 	}
 	// Many names have any two or three initials, so the fewer there are, the more the types must agree.
-	const telling = 4
-	alike := n.kind == long.kind && (n.kind == fact.Organisation || len(short) > 2) || len(short) >= telling ||
-		long.kind == fact.Organisation && n.kind == fact.Other
+	alike := len(short) > 3 || len(short) == 3 && n.kind == long.kind || long.kind == fact.Organisation && n.kind != fact.Place
 	return n.marks&acronym != 0 && alike && slices.Contains(long.initials(), short)
 }
 
@@ -231,7 +153,7 @@ func (n *name) shortensPerson(long *name) bool {
 	given, family := n.split()
 	for i, word := range given {
 		at := slices.IndexFunc(others, func(full string) bool {
-			return word == full || word == initial(full) || slices.Contains(names.Nicknames(full), word)
+			return word == full || word == initial(full) || spells(word, full) || slices.Contains(names.Nicknames(full), word)
 		})
 		if at < 0 || i == 0 && at > 0 {
 			return false
@@ -260,19 +182,4 @@ func (n *name) fullest(offered []name) *name {
 		return cmp.Or(best.fullest(offered), best)
 	}
 	return best
-}
-
-// Preference ranks the labels of one node. A country's usual name is highest, and else the longest of those with a telling type.
-func Preference(s fact.Side) int {
-	const step = 1 << 24
-	words := names.Words(s.Label)
-	letters := min(len(strings.Join(words, "")), 1<<10)
-	rank := letters<<10 - min(len(s.Label), 1<<9) // Of two with the same words, the one with no article.
-	if s.Type != fact.Other && s.Type != "" {
-		rank += step
-	}
-	if names.WellKnown(words) == strings.Join(words, " ") {
-		rank += 2 * step
-	}
-	return rank
 }

@@ -17,13 +17,16 @@ import (
 
 var typeOf = map[string]fact.Type{"p": fact.Person, "o": fact.Organisation, "l": fact.Place, "x": fact.Other}
 
-// about makes a fact of a document from "type:label", or "type:label:year of birth", or "type:label:year of birth:title".
+// about makes a fact of a document from "type:label", or "type:label:first year", or "type:label:first year:title".
 func about(document int, spec string) fact.Fact {
 	field := append(strings.Split(spec, ":"), "", "")
 	f := fact.Fact{SubjectLabel: field[1], SubjectType: typeOf[field[0]], SubjectKey: fmt.Sprint("key", document), Property: "P19", Object: "Q1", Confidence: 0.9,
 		Evidence: []fact.Evidence{{Document: fmt.Sprint(document), Title: field[3]}}}
 	if field[2] != "" {
 		f.Property, f.Object, f.ObjectType = "P569", fact.ID(field[2]), fact.Date
+	}
+	if field[2] != "" && f.SubjectType != fact.Person {
+		f.Property = "P571"
 	}
 	return f
 }
@@ -46,6 +49,10 @@ var runs = []string{
 	"o:FBI = o:Federal Bureau of Investigation | o:Fbi Records",
 	"o:IRGC = o:Islamic Revolutionary Guard Corps = o:Islamic Revolutionary Guards Corps",
 	"x:Labour = x:Labor = o:Labour = o:Labour Party | x:Delta | o:Delta Airlines",
+	"p:Dmitry Orlov = p:Dmitri Orlov = p:Dmitriy Orlov = p:Orlov | p:Roberto Diaz | p:Roberta Diaz | p:Daniel Day | p:Danielle Day",
+	"o:NLD = o:National League for Democracy party | o:MBA | o:MV Bow Asir",
+	"o:Acme::Acme, Zenith merge = o:Acme::Acme (ACME) = o:Acme::Acme | l:Delaware | o:Delaware corporation",
+	"o:Zenith:1975 = o:Zenith:1981 | o:Zenith:1890",
 	"o:Gem | o:Global Energy Monitor",
 	"o:Ford = o:Ford Motor Co. = o:Ford Motor Company = p:Ford",
 	"p:Ford | p:Henry Ford | o:Ford Inc.",

@@ -21,11 +21,15 @@ func cutText(record []byte) (text, rest []byte) {
 }
 
 func (p profile) append(out []byte) []byte {
-	return order.AppendUint32(order.AppendUint32(order.AppendUint64(out, p.title), uint32(p.began)), uint32(p.died))
+	out = order.AppendUint64(out, p.title)
+	for _, year := range [...]int32{p.born, p.died, p.founded} {
+		out = order.AppendUint32(out, uint32(year))
+	}
+	return out
 }
 
 func readProfile(data []byte) profile {
-	return profile{order.Uint64(data), int32(order.Uint32(data[8:])), int32(order.Uint32(data[12:]))}
+	return profile{order.Uint64(data), int32(order.Uint32(data[8:])), int32(order.Uint32(data[12:])), int32(order.Uint32(data[16:]))}
 }
 
 // kinds are in the order in which they win a tie.
