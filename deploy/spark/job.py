@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from py4j.protocol import Py4JJavaError
-from pyspark import SparkFiles
+from pyspark import SparkFiles, StorageLevel
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
@@ -103,7 +103,13 @@ def extract(cluster: Cluster, docs: DataFrame, flags: list[str], args: argparse.
     records = cluster.pipe(docs, "map", *flags)
     # Spark compares strings bytewise, and no byte of a key is below the tab, so sorting lines sorts keys.
     grouped = records.repartition(args.reduces or maps, F.substring_index("value", "\t", 1))
-    cluster.pipe(grouped.sortWithinPartitions("value"), "reduce", *flags).write.text(f"{args.output}/facts")
+    facts = cluster.pipe(grouped.sortWithinPartitions("value"), "reduce", *flags).persist(StorageLevel.DISK_ONLY)
+    # A reducer sees only some of the names, so one task gives the nodes anew. Inside a JSON string a quote is escaped.
+    unlinked = F.col("value").contains('"status":"unlinked"')
+    with_nodes = cluster.pipe(facts.filter(unlinked).repartition(1), "merge", "-")
+    parts = facts.filter(~unlinked).union(with_nodes).repartition(args.reduces or maps, "value")
+    confidence = F.get_json_object("value", "$.confidence").cast("double")
+    parts.sortWithinPartitions(confidence.desc(), "value").write.text(f"{args.output}/facts")
 
 
 def run(spark: SparkSession, args: argparse.Namespace, work: Path) -> None:
