@@ -109,7 +109,8 @@ func hasRecordLine(start []byte) bool {
 func opensWith(data []byte, tokens ...string) bool {
 	for _, token := range tokens {
 		var found bool
-		if data, found = bytes.CutPrefix(bytes.TrimSpace(data), []byte(token)); !found {
+		data, found = bytes.CutPrefix(bytes.TrimSpace(data), []byte(token))
+		if !found {
 			return false
 		}
 	}

@@ -145,7 +145,8 @@ func (p *Parser) finish() *Doc {
 	for i := range doc.Sentences {
 		s := &doc.Sentences[i]
 		n := len(s.Names)
-		if s.Names = nil; n > 0 {
+		s.Names = nil
+		if n > 0 {
 			s.Names, names = names[:n:n], names[n:]
 		}
 	}

@@ -98,10 +98,12 @@ func (w *word) readLabels(cells []string) error {
 	}
 	var known bool
 	tag, dep := strings.ToUpper(cells[tagColumn]), strings.ToLower(cells[depColumn])
-	if w.Tag, known = nlp.ParseTag(tag); !known && tag != "_" && tag != "SPACE" {
+	w.Tag, known = nlp.ParseTag(tag)
+	if !known && tag != "_" && tag != "SPACE" {
 		return fmt.Errorf("%q is not a universal part-of-speech tag; the file must follow Universal Dependencies 2", cells[tagColumn])
 	}
-	if w.Dep, known = nlp.ParseDep(dep); !known && dep != "_" {
+	w.Dep, known = nlp.ParseDep(dep)
+	if !known && dep != "_" {
 		return fmt.Errorf("%q is not a universal relation; the file must follow Universal Dependencies 2", cells[depColumn])
 	}
 	return nil

@@ -126,7 +126,8 @@ func (j *goldJudge) credit(docs []gold.Document, filter fact.Filter) {
 			if !filter.KeepsProperty(truth.Property, label) {
 				continue
 			}
-			if j.expected[truth.Property]++; !found[&doc.Facts[i]] {
+			j.expected[truth.Property]++
+			if !found[&doc.Facts[i]] {
 				j.miss(truth.Property, Mistake{
 					Subject: doc.Mention(truth.Subject[0]), Property: cmp.Or(label, truth.Property), Object: doc.Mention(truth.Object[0]), Document: doc.ID,
 				}, j.likenesses(&doc, &truth))

@@ -159,7 +159,8 @@ func (j *hiddenJudge) countTruths(filter fact.Filter) {
 			if !filter.KeepsProperty(property, j.labels[property]) {
 				continue
 			}
-			if j.expected[property]++; j.best[triple{subject, property, truth.object}] == nil {
+			j.expected[property]++
+			if j.best[triple{subject, property, truth.object}] == nil {
 				j.miss(property, Mistake{Subject: j.label(subject), Property: cmp.Or(j.labels[property], property), Object: j.label(truth.object)},
 					j.likenesses(triple{subject, property, truth.object}))
 			}

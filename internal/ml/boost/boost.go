@@ -147,7 +147,8 @@ func Train(ctx context.Context, rows []Row, n, threads int) (Trees, error) {
 		}
 		for i, r := range rows {
 			p := Sigmoid(scores[i])
-			if moments[i] = (moment{r.Weight * p, r.Weight * p * (1 - p)}); r.Right {
+			moments[i] = moment{r.Weight * p, r.Weight * p * (1 - p)}
+			if r.Right {
 				moments[i].slope -= r.Weight
 			}
 		}
@@ -194,7 +195,8 @@ func grow(t *simd.Tree, columns []column, moments []moment, leaves []uint8, turn
 	for d := range depth {
 		parallel.For(min(parallel.Threads(threads), 1+len(moments)/4096), len(columns), func(_, f int) {
 			// Each question sees a changing third of the features, which is faster and varies the trees.
-			if splits[f] = (split{}); f == 0 || (uint32(f+len(columns)*(d+depth*turn))*0x9e3779b1)>>16%3 == 0 {
+			splits[f] = split{}
+			if f == 0 || (uint32(f+len(columns)*(d+depth*turn))*0x9e3779b1)>>16%3 == 0 {
 				splits[f] = columns[f].bestSplit(moments, leaves, 1<<d)
 			}
 		})

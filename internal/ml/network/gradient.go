@@ -105,7 +105,8 @@ func (t *trainer) forward(e *classify.Example, w *worker, st *step) {
 
 // gradient fills st with the gradient of the example's weighted cross-entropy.
 func (t *trainer) gradient(e *classify.Example, w *worker, st *step) {
-	if st.outputs = st.outputs[:0]; len(e.Supports) == 0 {
+	st.outputs = st.outputs[:0]
+	if len(e.Supports) == 0 {
 		return
 	}
 	t.forward(e, w, st)
@@ -189,7 +190,8 @@ func (t *trainer) keepBest(hidden, logits, best []float32, from []int32, support
 	if first {
 		clear(best)
 		simd.VecMat(best, hidden, t.columns)
-		if clear(from); support != 0 {
+		clear(from)
+		if support != 0 {
 			for i := range from {
 				from[i] = support
 			}
@@ -235,7 +237,8 @@ func (t *trainer) apply(steps []step, rate float32, share, shares int, w *worker
 			if shares > 1 {
 				kept := 0
 				for _, row := range w.rows {
-					if w.rows[kept] = row; mine(row) {
+					w.rows[kept] = row
+					if mine(row) {
 						kept++
 					}
 				}

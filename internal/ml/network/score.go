@@ -74,7 +74,8 @@ func (s *scorer) add(dst []float32, features []uint32) {
 		b.features = append(b.features[:0], features...)
 		s.found = s.vocabulary.AppendRows(s.found[:0], features)
 		clear(b.sum)
-		if s.summed++; s.summed == longJob {
+		s.summed++
+		if s.summed == longJob {
 			s.table = s.hugeRows()
 		}
 		simd.SumRowsInt8(b.sum, s.table, s.found, s.scale)

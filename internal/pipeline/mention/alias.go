@@ -69,7 +69,8 @@ func (p *Discourse) opening(i, first int32) int32 {
 		case ')':
 			depth++
 		case '(':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}

@@ -79,7 +79,8 @@ func (c Parsing) newWorker() func([]*Page) ([]*Page, error) {
 			scratch = scratch[:0]
 			for _, p := range batch {
 				start := len(scratch)
-				if scratch = append(scratch, 0, 0, 0, 0); p.Parse == nil {
+				scratch = append(scratch, 0, 0, 0, 0)
+				if p.Parse == nil {
 					scratch = AppendParse(scratch, parser.Parse(p.Text))
 				}
 				binary.LittleEndian.PutUint32(scratch[start:], uint32(len(scratch)-start))

@@ -36,7 +36,8 @@ func Examples(n int) []classify.Example {
 			e.Supports = append(e.Supports, support(Labels))
 		}
 		label := uint32(i % (Labels + 1))
-		if e.Supports = append(e.Supports, support(label)); label < Labels {
+		e.Supports = append(e.Supports, support(label))
+		if label < Labels {
 			e.Labels = []int32{int32(label)}
 		}
 	}
