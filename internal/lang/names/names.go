@@ -151,6 +151,21 @@ func Plays(word string, roles lang.Role) bool { return lang.RoleOf(classify.Hash
 // Nicknames returns the short forms of a given name.
 func Nicknames(given string) []string { return words().nicknames[given] }
 
+// Sound returns what the spellings of a long given name share, as "Dmitri" and "Dmitriy" do. A last a, e or o stays: it parts Roberto from Roberta.
+func Sound(given string) string {
+	const shortest = 6
+	if len(given) < shortest {
+		return given
+	}
+	inner := strings.Map(func(r rune) rune {
+		if strings.ContainsRune("aeiouyh", r) {
+			return -1
+		}
+		return r
+	}, given[1:len(given)-1])
+	return string(slices.Compact([]byte(given[:1] + inner + strings.ReplaceAll(given[len(given)-1:], "y", "i"))))
+}
+
 // WellKnown returns the usual name of the country, region or union that some words name; or "".
 func WellKnown(words []string) string { return wellKnown()[strings.Join(words, "")] }
 
@@ -168,6 +183,20 @@ func TrimLegalForm(name []string) []string {
 		}
 	}
 	return name
+}
+
+// TrimInnerPlurals takes off, in place, the s that writers add and drop inside a long name: "Revolutionary Guards Corps".
+func TrimInnerPlurals(name []string) {
+	for i := 1; i < len(name)-1; i++ {
+		if len(name[i]) > len("news") && !Is(name[i+1], Trade) {
+			name[i] = strings.TrimSuffix(name[i], "s")
+		}
+	}
+}
+
+// MayEndInCompany reports whether a label's last word starts with C, as "Company" and "Corporation" do.
+func MayEndInCompany(label string) bool {
+	return strings.HasPrefix(label[strings.LastIndexByte(label, ' ')+1:], "C")
 }
 
 // IsPronoun reports whether a label is one. "US", "IT" and "WHO" are not.

@@ -61,12 +61,7 @@ func formOf(label string, kind fact.Type) form {
 		}
 		return form(class + strings.Join(core, " "))
 	}
-	// Inside a long name, writers add and drop an s: "Revolutionary Guards Corps".
-	for i := 1; i < len(core)-1; i++ {
-		if len(core[i]) > len("news") && !names.Is(core[i+1], names.Trade) {
-			core[i] = strings.TrimSuffix(core[i], "s")
-		}
-	}
+	names.TrimInnerPlurals(core)
 	return form(class + strings.Join(core, " "))
 }
 
@@ -115,7 +110,7 @@ func marksOf(label string, kind fact.Type) (m marks) {
 			m |= mixed
 		}
 	}
-	if strings.HasPrefix(label[strings.LastIndexByte(label, ' ')+1:], "C") {
+	if names.MayEndInCompany(label) {
 		m |= company
 	}
 	return m

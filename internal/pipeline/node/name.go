@@ -26,7 +26,7 @@ func (n *name) wants() string {
 		return strings.Join(n.words, "")
 	}
 	given, family := n.split()
-	return family + " " + sound(given[0])
+	return family + " " + names.Sound(given[0])
 }
 
 // offers returns what the names that could shorten this one want.
@@ -34,9 +34,9 @@ func (n *name) offers() []string {
 	var keys []string
 	if n.isPerson() && len(n.words) > 1 {
 		given, family := n.split()
-		keys = append(keys, family, given[0], family+" "+sound(given[0]), family+" "+initial(given[0]))
+		keys = append(keys, family, given[0], family+" "+names.Sound(given[0]), family+" "+initial(given[0]))
 		for _, nickname := range names.Nicknames(given[0]) {
-			keys = append(keys, family+" "+sound(nickname))
+			keys = append(keys, family+" "+names.Sound(nickname))
 		}
 	} else if !n.isPerson() {
 		keys = append(n.initials(), n.stems()...)
@@ -63,24 +63,9 @@ func initial(word string) string {
 	return word
 }
 
-// sound returns what the spellings of a long given name share, as "Dmitri" and "Dmitriy" do. A last a, e or o stays: it parts Roberto from Roberta.
-func sound(given string) string {
-	const shortest = 6
-	if len(given) < shortest {
-		return given
-	}
-	inner := strings.Map(func(r rune) rune {
-		if strings.ContainsRune("aeiouyh", r) {
-			return -1
-		}
-		return r
-	}, given[1:len(given)-1])
-	return string(slices.Compact([]byte(given[:1] + inner + strings.ReplaceAll(given[len(given)-1:], "y", "i"))))
-}
-
 // spells reports whether a given name is another spelling of usual. Of two spellings, only one is the usual one.
 func spells(given, usual string) bool {
-	return sound(given) == sound(usual) && names.Nicknames(given) == nil &&
+	return names.Sound(given) == names.Sound(usual) && names.Nicknames(given) == nil &&
 		(names.Nicknames(usual) != nil || cmp.Or(len(given)-len(usual), cmp.Compare(given, usual)) < 0)
 }
 
