@@ -9,12 +9,15 @@ import (
 
 // ambiguousDates are a table's dates such as 01/02/1967, and what its other dates prove about them.
 type ambiguousDates struct {
-	held   []Record
-	first  error // describes the first one
-	proved [date.MonthFirst + 1]bool
+	held                 []Record
+	first                error // describes the first one
+	dayFirst, monthFirst bool
 }
 
-func (a *ambiguousDates) prove(order date.Order) { a.proved[order] = true }
+func (a *ambiguousDates) prove(order date.Order) {
+	a.dayFirst = a.dayFirst || order == date.DayFirst
+	a.monthFirst = a.monthFirst || order == date.MonthFirst
+}
 
 func (a *ambiguousDates) hold(r Record, fault error) {
 	r.Subject, r.Property, r.Object = strings.Clone(r.Subject), strings.Clone(r.Property), strings.Clone(r.Object)
@@ -33,16 +36,13 @@ type dateOrder struct {
 
 func (o *dateOrder) use(c *chunk) error {
 	o.held, o.first = append(o.held, c.dates.held...), cmp.Or(o.first, c.dates.first)
-	for order, proved := range c.dates.proved {
-		o.proved[order] = o.proved[order] || proved
-	}
-	dayFirst, monthFirst := o.proved[date.DayFirst], o.proved[date.MonthFirst]
-	if o.first != nil && dayFirst && monthFirst || len(o.held) > maxHeldDates {
+	o.dayFirst, o.monthFirst = o.dayFirst || c.dates.dayFirst, o.monthFirst || c.dates.monthFirst
+	if o.first != nil && o.dayFirst && o.monthFirst || len(o.held) > maxHeldDates {
 		return o.first
 	}
-	if dayFirst != monthFirst {
+	if o.dayFirst != o.monthFirst {
 		order := date.DayFirst
-		if monthFirst {
+		if o.monthFirst {
 			order = date.MonthFirst
 		}
 		for _, r := range o.held {

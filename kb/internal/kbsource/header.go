@@ -30,6 +30,8 @@ const (
 	roleCount
 )
 
+func (r role) isOfFact() bool { return r == subjectRole || r == propertyRole || r == objectRole }
+
 var roleNames = [roleCount]string{"subject", "property", "object", "id", "label", "aliases", "title", "type", "subject_label", "property_label", "object_label", "approximate"}
 
 // labelRoles give the labels of a fact's three parts.
@@ -132,7 +134,7 @@ func matchHeader(d input.Dialect, cells []string, columns Columns, only string) 
 		for i, name := range names {
 			at := slices.Index(cells, name)
 			// A header that the user gave to a role loses its usual meaning, unless the other kind of table is meant.
-			taken := i > 0 && slices.Contains(columns[:idRole], name) && r < idRole
+			taken := i > 0 && slices.Contains(columns[:idRole], name) && r.isOfFact()
 			if name != "" && at >= 0 && !taken {
 				l.column[r] = at
 				break
