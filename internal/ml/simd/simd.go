@@ -37,9 +37,6 @@ func capLevel(levels []uint8, limit string) uint8 {
 	return levels[len(levels)-1]
 }
 
-// Level names the instruction set in use, as FACTMILL_SIMD does.
-func Level() string { return levelNames[level] }
-
 // block is the number of floats that the assembly takes at a time.
 const block = 16
 

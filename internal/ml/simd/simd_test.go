@@ -146,7 +146,7 @@ func TestAssemblyAgreesWithPlainGo(t *testing.T) {
 	for name, trial := range trials {
 		for _, l := range detect()[1:] {
 			atLevel(t, l)
-			t.Run(name+"/"+Level(), func(t *testing.T) {
+			t.Run(name+"/"+levelNames[level], func(t *testing.T) {
 				for seed := range 60 {
 					n := []int{0, 1, 15, 16, 17, 32, 48, 64, 100, 144}[seed%10]
 					atLevel(t, plain)

@@ -20,7 +20,7 @@ var ErrOpenQuote = errors.New(`a cell opens a quote (") that is not closed befor
 
 // Split appends the cells of text's first row to cells, and returns the text after that row.
 func (d Dialect) Split(cells []string, text string) (_ []string, rest string, err error) {
-	line, rest := cutByte(text, d.Newline)
+	line, rest := CutByte(text, d.Newline)
 	if strings.IndexByte(line, '"') >= 0 {
 		return d.splitQuoted(cells, text)
 	}
@@ -33,7 +33,8 @@ func (d Dialect) Split(cells []string, text string) (_ []string, rest string, er
 	}
 }
 
-func cutByte(text string, at byte) (before, after string) {
+// CutByte returns the text on each side of the first such byte, or all of it as before.
+func CutByte(text string, at byte) (before, after string) {
 	if i := strings.IndexByte(text, at); i >= 0 {
 		return text[:i], text[i+1:]
 	}

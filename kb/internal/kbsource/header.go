@@ -100,7 +100,7 @@ func findLayout(head, name string, columns Columns) (*layout, error) {
 	rest := head
 	for line := 1; line <= maxHeaderLines && rest != ""; line++ {
 		var text string
-		text, rest = cutByte(rest, newline)
+		text, rest = input.CutByte(rest, newline)
 		for _, separator := range []byte(separators) {
 			d := input.Dialect{Separator: separator, Newline: newline, Quoting: separator != '\t' || strings.HasPrefix(text, `"`)}
 			cells, _, err := d.Split(nil, text)
@@ -110,7 +110,7 @@ func findLayout(head, name string, columns Columns) (*layout, error) {
 			}
 		}
 	}
-	first, _ := cutByte(strings.TrimLeft(head, " \r\n"), newline)
+	first, _ := input.CutByte(strings.TrimLeft(head, " \r\n"), newline)
 	if l := matchPositions(first, newline, columns, only); l.usable() {
 		return l, nil
 	}

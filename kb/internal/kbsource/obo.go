@@ -140,7 +140,7 @@ func (s *stanza) addTerm(c *chunk, id string) error {
 		case "instance_of", "namespace":
 			state(instanceOf, oboText(clause.value))
 		case "relationship":
-			property, object := cutByte(oboText(clause.value), ' ')
+			property, object := input.CutByte(oboText(clause.value), ' ')
 			state(property, strings.TrimSpace(object))
 		}
 	}
@@ -162,7 +162,7 @@ func oboSynonym(value string) (name, scope string, ok bool) {
 	quoted, opened := strings.CutPrefix(value, `"`)
 	name, rest := oboUntil(quoted, '"')
 	rest, closed := strings.CutPrefix(rest, `"`)
-	scope, _ = cutByte(strings.TrimSpace(rest), ' ')
+	scope, _ = input.CutByte(strings.TrimSpace(rest), ' ')
 	return name, scope, opened && closed
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/lang/pagetitle"
+	"github.com/factmill/factmill/internal/stream/input"
 )
 
 const (
@@ -141,7 +142,7 @@ func isWikidataPredicate(iri string) bool {
 // isWikimediaPage recognises the subjects of the sitelinks in Wikidata's full dump.
 func isWikimediaPage(iri string) bool {
 	rest, ok := strings.CutPrefix(iri, "https://")
-	host, path := cutByte(rest, '/')
+	host, path := input.CutByte(rest, '/')
 	return ok && strings.HasSuffix(host, ".org") && (strings.Contains(host, ".wik") || strings.HasSuffix(host, "wiki.org")) &&
 		(path == "" || strings.HasPrefix(path, "wiki/"))
 }
@@ -151,7 +152,7 @@ func PageTitle(path string) string { return clean(pagetitle.InPath(path)) }
 
 func (r *tripleReader) name(subject string, marks Marks, kind Kind, literal *term) {
 	tag := literal.language
-	base, _ := cutByte(tag, '-')
+	base, _ := input.CutByte(tag, '-')
 	switch {
 	case !literal.isLiteral:
 		return

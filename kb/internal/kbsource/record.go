@@ -108,11 +108,6 @@ func clean(text string) string {
 	return strings.TrimSpace(text)
 }
 
-func cutByte(text string, at byte) (before, after string) {
-	before, after, _ = strings.Cut(text, string(rune(at)))
-	return before, after
-}
-
 // clip shortens text for a message.
 func clip(text string) string {
 	const limit = 80
