@@ -109,7 +109,7 @@ func Enrich(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig,
 }
 
 // Example is a pair of entities with its distant labels, sentences and features.
-type Example = train.Example
+type Example = train.SpelledExample
 
 // Examples yields the distant labels that Train would learn from.
 func Examples(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig) iter.Seq2[Example, error] {

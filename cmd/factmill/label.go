@@ -163,7 +163,7 @@ func (c *labelCmd) printTrainingLabels(s *session, w io.Writer) error {
 	})
 }
 
-func (c *labelCmd) draw(s *session, in supervision) ([]label.Example, error) {
+func (c *labelCmd) draw(s *session, in supervision) ([]label.LabelledPair, error) {
 	pages := func(yield func(*sample.Page, error) bool) {
 		bar := s.progress("labelling", "pages", int64(in.pages.Len()))
 		defer bar.Done()

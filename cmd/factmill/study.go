@@ -121,7 +121,7 @@ func (c *studyCmd) run(s *session) (result *study.Study, err error) {
 			Examples: c.Examples, Trials: c.Trials, Seed: c.Seed, Threads: s.threads, Progress: bar.Set,
 		}
 		if c.SaveExamples {
-			config.Labelled = func(r label.Relation, examples []label.Example) error {
+			config.Labelled = func(r label.Relation, examples []label.LabelledPair) error {
 				w := label.Writer{KB: in.k, Relations: []label.Relation{r}, Features: label.Features{Clusters: in.clusters}}
 				return study.SaveExamples(c.Output, w, examples)
 			}

@@ -19,11 +19,11 @@ const (
 // goldJudge judges a fact in each document that it has evidence from, if its property was checked there.
 type goldJudge struct {
 	*ledger
-	docs   map[string]*gold.Document
-	hits   map[*outcome][]*gold.Fact
-	seen   map[string][]sighting // By document, whatever the filter keeps.
-	strays int                   // Facts from documents that are not in the gold file.
-	stray  string                // One such document.
+	docs            map[string]*gold.Document
+	hits            map[*outcome][]*gold.Fact
+	seen            map[string][]sighting // By document, whatever the filter keeps.
+	outsideFacts    int                   // Facts from documents that are not in the gold file.
+	outsideDocument string                // One such document.
 }
 
 // Gold scores facts against labelled documents.
@@ -47,8 +47,8 @@ func Gold(docs []gold.Document, facts iter.Seq2[fact.Fact, error], opts Options)
 			j.judge(&f)
 		}
 	}
-	if j.strays > 0 && j.strays == len(j.outcomes) {
-		return nil, fmt.Errorf("the facts come from other documents, such as %q; extract them from the gold file itself", j.stray)
+	if j.outsideFacts > 0 && j.outsideFacts == len(j.outcomes) {
+		return nil, fmt.Errorf("the facts come from other documents, such as %q; extract them from the gold file itself", j.outsideDocument)
 	}
 	j.credit(docs, opts.Filter)
 	if len(j.expected) == 0 {
@@ -67,7 +67,7 @@ func (j *goldJudge) judge(f *fact.Fact) {
 		j.outcomes = append(j.outcomes, o)
 		switch doc := j.docs[id]; {
 		case doc == nil:
-			j.strays, j.stray = j.strays+1, max(j.stray, id)
+			j.outsideFacts, j.outsideDocument = j.outsideFacts+1, max(j.outsideDocument, id)
 		case doc.Checks(f.Property):
 			j.judgeIn(doc, f, evidence, o)
 		}

@@ -32,7 +32,7 @@ const (
 // batch is the examples of some pages.
 type batch struct {
 	examples []classify.Example
-	spelled  []Example
+	spelled  []SpelledExample
 	held     []*sample.Page
 	// What there was before sampling.
 	words, pairs, positives int

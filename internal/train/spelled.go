@@ -19,8 +19,8 @@ import (
 	"github.com/factmill/factmill/nlp"
 )
 
-// Example is a labelled pair, spelled out for people and other programs.
-type Example struct {
+// SpelledExample is a labelled pair, spelled out for people and other programs.
+type SpelledExample struct {
 	Subject      string   `json:"subject"`
 	SubjectLabel string   `json:"subject_label"`
 	Object       string   `json:"object"` // Empty for a name that is not in the KB.
@@ -34,7 +34,7 @@ type Example struct {
 	Groups []string `json:"-"` // Features in parts: the subject's, each support's, the object's.
 }
 
-// Shown is one sentence of an Example.
+// Shown is one sentence of a SpelledExample.
 type Shown struct {
 	Document    string `json:"document"`
 	Sentence    string `json:"sentence"`
@@ -45,7 +45,7 @@ type Shown struct {
 }
 
 // Keep drops the labels that a filter does not keep.
-func (e *Example) Keep(filter fact.Filter) {
+func (e *SpelledExample) Keep(filter fact.Filter) {
 	for i, id := range slices.Backward(e.Labels) {
 		if !filter.KeepsProperty(id, e.Names[i]) {
 			e.Labels, e.Names = slices.Delete(e.Labels, i, i+1), slices.Delete(e.Names, i, i+1)
@@ -72,7 +72,7 @@ func Mark(sentence string, x, y nlp.Span, openX, openY, end string) string {
 
 // WriteFastText writes a line of fastText's training text: the labels and each group of features, split by tabs.
 // The labels are 1 and 0 if binary is set, and else their ids or "none".
-func (e *Example) WriteFastText(out io.Writer, binary bool) error {
+func (e *SpelledExample) WriteFastText(out io.Writer, binary bool) error {
 	labels := slices.Clone(e.Labels)
 	switch {
 	case binary:
@@ -90,14 +90,14 @@ func (e *Example) WriteFastText(out io.Writer, binary bool) error {
 func oneWord(text string) string { return strings.Join(strings.Fields(text), "_") }
 
 // WriteJSON writes a line of JSON.
-func (e *Example) WriteJSON(out io.Writer) error {
+func (e *SpelledExample) WriteJSON(out io.Writer) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(e)
 }
 
 // WriteText writes a few lines for a person to read.
-func (e *Example) WriteText(out io.Writer) error {
+func (e *SpelledExample) WriteText(out io.Writer) error {
 	lines := []string{fmt.Sprintf("%s (%s, %s)", cmp.Or(strings.Join(e.Names, ", "), "no relation"), e.SubjectLabel, e.ObjectLabel)}
 	for _, s := range e.Supports {
 		lines = append(lines, "    "+s.Marked, "        "+s.Features)
@@ -110,15 +110,15 @@ func (e *Example) WriteText(out io.Writer) error {
 }
 
 // Examples yields the distant labels that a round with nothing hidden learns from, in the order of the sample.
-func (j *Job) Examples(ctx context.Context) iter.Seq2[Example, error] {
-	return func(yield func(Example, error) bool) {
+func (j *Job) Examples(ctx context.Context) iter.Seq2[SpelledExample, error] {
+	return func(yield func(SpelledExample, error) bool) {
 		var r *round
 		job, err := j.prepared(ctx)
 		if err == nil {
 			r, err = job.newRound(ctx, fold.Fold{})
 		}
 		if err != nil {
-			yield(Example{}, err)
+			yield(SpelledExample{}, err)
 			return
 		}
 		r.spells = true
@@ -128,7 +128,7 @@ func (j *Job) Examples(ctx context.Context) iter.Seq2[Example, error] {
 		}
 		for b, err := range batches {
 			if err != nil {
-				yield(Example{}, err)
+				yield(SpelledExample{}, err)
 				return
 			}
 			for _, e := range b.spelled {
@@ -141,9 +141,9 @@ func (j *Job) Examples(ctx context.Context) iter.Seq2[Example, error] {
 }
 
 // spell spells an example that was kept. object is nil for one by text alone.
-func (r *round) spell(speller *pair.Writer, p *link.Page, x *pair.Pair, subject, object *link.Candidate, labels []int32) Example {
+func (r *round) spell(speller *pair.Writer, p *link.Page, x *pair.Pair, subject, object *link.Candidate, labels []int32) SpelledExample {
 	k, supports := r.KB, x.Supports[:min(len(x.Supports), trainingSupports)]
-	e := Example{Subject: k.ID(subject.Entity), SubjectLabel: k.Label(subject.Entity), ObjectLabel: p.Label(x.Object), Labels: []string{}, SupportCount: len(x.Supports)}
+	e := SpelledExample{Subject: k.ID(subject.Entity), SubjectLabel: k.Label(subject.Entity), ObjectLabel: p.Label(x.Object), Labels: []string{}, SupportCount: len(x.Supports)}
 	if object != nil {
 		e.Object, e.ObjectLabel = k.ID(object.Entity), k.Label(object.Entity)
 	} else if referent := &p.Referents[x.Object]; referent.Type == mention.Date {

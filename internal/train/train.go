@@ -207,23 +207,23 @@ func tooFewLabels(r score.Report) error {
 // learnLexicon counts names with the KB's own names alone, and then teaches the linker with the counts in place.
 func (r *round) learnLexicon(ctx context.Context) error {
 	linker := link.New(r.view, &link.Lexicon{}, pipeline.Profile{})
-	tallies := make(chan *link.Tally, parallel.Threads(r.Threads))
+	usages := make(chan *link.Usage, parallel.Threads(r.Threads))
 	_, err := parallel.Collect(visit(ctx, r.Job, "learning names", r.Sample.Pages, func() func(*sample.Page, *nlp.Doc, *struct{}) {
-		reader, tally := linker.NewReader(), link.NewTally()
+		reader, usage := linker.NewReader(), link.NewUsage()
 		reader.Counting = true
-		tallies <- tally
+		usages <- usage
 		return func(p *sample.Page, parse *nlp.Doc, _ *struct{}) {
 			if page := reader.Read(&p.Document, parse); !r.view.Holds(page.Entity) {
-				reader.Count(tally)
+				reader.Count(usage)
 			}
 		}
 	}))
-	close(tallies)
+	close(usages)
 	if err != nil {
 		return err
 	}
-	total := link.NewTally()
-	for t := range tallies {
+	total := link.NewUsage()
+	for t := range usages {
 		total.Merge(t)
 	}
 	for _, p := range r.Sample.Redirects {

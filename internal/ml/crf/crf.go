@@ -18,8 +18,8 @@ type Sequence struct {
 	Tags     []int       // The right ones, for training.
 }
 
-// Model is a trained field. It is safe to share. Its rows have a column for each tag, padded to whole vectors.
-type Model struct {
+// Tagger is a trained field. It is safe to share. Its rows have a column for each tag, padded to whole vectors.
+type Tagger struct {
 	tags       int
 	vocabulary *classify.Vocabulary
 	rows       []float32   // One for each feature.
@@ -27,13 +27,13 @@ type Model struct {
 	moves      simd.Matrix // One for each tag before.
 }
 
-func newModel(tags, dimensions int, vocabulary *classify.Vocabulary) *Model {
+func newTagger(tags, dimensions int, vocabulary *classify.Vocabulary) *Tagger {
 	width := (tags + 15) &^ 15
-	return &Model{tags, vocabulary, simd.Aligned[float32](len(vocabulary.Features()) * width), simd.NewMatrix(dimensions, width), simd.NewMatrix(width, width)}
+	return &Tagger{tags, vocabulary, simd.Aligned[float32](len(vocabulary.Features()) * width), simd.NewMatrix(dimensions, width), simd.NewMatrix(width, width)}
 }
 
 // Tags returns the number of tags.
-func (m *Model) Tags() int { return m.tags }
+func (t *Tagger) Tags() int { return t.tags }
 
 // Lattice is one goroutine's scratch memory. Its zero value is ready.
 type Lattice struct {
@@ -45,37 +45,37 @@ type Lattice struct {
 }
 
 // Probabilities returns a row for each item, with the probability of each tag. It is valid until l is used again.
-func (m *Model) Probabilities(l *Lattice, s *Sequence) simd.Matrix {
-	m.start(l, s.Vectors)
+func (t *Tagger) Probabilities(l *Lattice, s *Sequence) simd.Matrix {
+	t.start(l, s.Vectors)
 	for i, features := range s.Features {
-		l.rows = m.vocabulary.AppendRows(l.rows[:0], features)
-		simd.SumRows(l.local.Row(i), m.rows, l.rows)
+		l.rows = t.vocabulary.AppendRows(l.rows[:0], features)
+		simd.SumRows(l.local.Row(i), t.rows, l.rows)
 	}
-	m.sweep(l)
-	return l.backward.Columns(0, m.tags)
+	t.sweep(l)
+	return l.backward.Columns(0, t.tags)
 }
 
 // start scores the items by their vectors.
-func (m *Model) start(l *Lattice, vectors simd.Matrix) {
+func (t *Tagger) start(l *Lattice, vectors simd.Matrix) {
 	for _, x := range []*simd.Matrix{&l.local, &l.forward, &l.backward, &l.ahead} {
-		x.Resize(vectors.Rows, m.moves.Cols)
+		x.Resize(vectors.Rows, t.moves.Cols)
 		clear(x.Data)
 	}
-	simd.MatMul(l.local, vectors, m.dense)
+	simd.MatMul(l.local, vectors, t.dense)
 }
 
 // sweep is the forward-backward algorithm. It turns the scores in l.local into probabilities in l.backward.
-func (m *Model) sweep(l *Lattice) {
-	width, n := m.moves.Cols, l.local.Rows
+func (t *Tagger) sweep(l *Lattice) {
+	width, n := t.moves.Cols, l.local.Rows
 	l.moves.Resize(width, width)
 	l.turned.Resize(width, width)
-	copy(l.moves.Data, m.moves.Data)
+	copy(l.moves.Data, t.moves.Data)
 	simd.Exp(l.moves.Data)
 	simd.Transpose(l.turned, l.moves)
 	for i := range n {
 		local, forward := l.local.Row(i), l.forward.Row(i)
-		simd.Softmax(local[:m.tags])
-		clear(local[m.tags:])
+		simd.Softmax(local[:t.tags])
+		clear(local[t.tags:])
 		if i == 0 {
 			copy(forward, local)
 			continue
@@ -83,7 +83,7 @@ func (m *Model) sweep(l *Lattice) {
 		simd.VecMat(forward, l.forward.Row(i-1), l.moves)
 		simd.Mul(forward, local)
 		total := float32(0)
-		for _, p := range forward[:m.tags] {
+		for _, p := range forward[:t.tags] {
 			total += p
 		}
 		simd.Scale(forward, 1/total)
@@ -108,20 +108,20 @@ func (m *Model) sweep(l *Lattice) {
 type header struct{ Tags, Dimensions, Features uint32 }
 
 // MarshalBinary returns the form that Load reads.
-func (m *Model) MarshalBinary() ([]byte, error) {
-	features := m.vocabulary.Features()
-	return weights.Pack(nil, header{uint32(m.tags), uint32(m.dense.Rows), uint32(len(features))}, features, m.rows, m.dense.Data, m.moves.Data), nil
+func (t *Tagger) MarshalBinary() ([]byte, error) {
+	features := t.vocabulary.Features()
+	return weights.Pack(nil, header{uint32(t.tags), uint32(t.dense.Rows), uint32(len(features))}, features, t.rows, t.dense.Data, t.moves.Data), nil
 }
 
 // Load reads what MarshalBinary wrote.
-func Load(data []byte) (*Model, error) {
+func Load(data []byte) (*Tagger, error) {
 	var h header
 	rest, err := weights.Read(data, &h)
 	features, width := int(h.Features), (int(h.Tags)+15)&^15
 	if err != nil || width == 0 || width > 1<<10 || len(rest) != 4*(features+width*(features+int(h.Dimensions)+width)) {
 		return nil, errors.New("the tagger's size does not match its header")
 	}
-	m := newModel(int(h.Tags), int(h.Dimensions), classify.NewVocabulary(weights.Array[uint32](rest[:4*features])))
-	_, err = weights.Read(rest[4*features:], m.rows, m.dense.Data, m.moves.Data)
-	return m, err
+	t := newTagger(int(h.Tags), int(h.Dimensions), classify.NewVocabulary(weights.Array[uint32](rest[:4*features])))
+	_, err = weights.Read(rest[4*features:], t.rows, t.dense.Data, t.moves.Data)
+	return t, err
 }

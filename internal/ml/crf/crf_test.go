@@ -64,7 +64,7 @@ func TestOverfitSaveReload(t *testing.T) {
 }
 
 // loss is the negative log-likelihood, by a sum over every way to tag the sequence.
-func loss(m *Model, s *Sequence) float64 {
+func loss(m *Tagger, s *Sequence) float64 {
 	total, right, tags := 0.0, 0.0, make([]int, len(s.Tags))
 	for way := range int(math.Pow(float64(m.tags), float64(len(tags)))) {
 		score := float32(0)
@@ -91,7 +91,7 @@ func loss(m *Model, s *Sequence) float64 {
 func TestGradientMatchesTheLoss(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	s := Sequence{Features: [][]uint32{{0}, {1}, {2}, {3}}, Vectors: simd.NewMatrix(4, 2), Tags: []int{2, 0, 0, 1}}
-	tr := newTrainer(newModel(3, 2, classify.NewVocabulary([]uint32{0, 1, 2, 3})), 0)
+	tr := newTrainer(newTagger(3, 2, classify.NewVocabulary([]uint32{0, 1, 2, 3})), 0)
 	for _, table := range [][]float32{tr.rows, tr.dense.Data, tr.moves.Data, s.Vectors.Data} {
 		for i := range table {
 			table[i] = float32(random.NormFloat64())
@@ -104,9 +104,9 @@ func TestGradientMatchesTheLoss(t *testing.T) {
 		for i, got := range table[1][:len(table[0])] {
 			const h = 1e-2
 			table[0][i] += h
-			above := loss(tr.Model, &s)
+			above := loss(tr.Tagger, &s)
 			table[0][i] -= 2 * h
-			want := (above - loss(tr.Model, &s)) / (2 * h)
+			want := (above - loss(tr.Tagger, &s)) / (2 * h)
 			table[0][i] += h
 			if math.Abs(float64(got)-want) > 2e-3 {
 				t.Errorf("%s[%d]: gradient %.4f, but the loss changes by %.4f", name, i, got, want)

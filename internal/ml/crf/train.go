@@ -22,8 +22,8 @@ type Options struct {
 }
 
 // Train learns from at least one sequence. It runs on one thread, so its result depends on nothing else.
-func (o Options) Train(ctx context.Context, sequences []Sequence) (*Model, error) {
-	t := newTrainer(newModel(o.Tags, sequences[0].Vectors.Cols, repeatedFeatures(sequences)), o.Seed)
+func (o Options) Train(ctx context.Context, sequences []Sequence) (*Tagger, error) {
+	t := newTrainer(newTagger(o.Tags, sequences[0].Vectors.Cols, repeatedFeatures(sequences)), o.Seed)
 	done, total := 0, o.Epochs*len(sequences)
 	for range o.Epochs {
 		for _, i := range t.random.Perm(len(sequences)) {
@@ -36,7 +36,7 @@ func (o Options) Train(ctx context.Context, sequences []Sequence) (*Model, error
 		}
 	}
 	simd.Scale(t.rows, 1-dropout)
-	return t.Model, nil
+	return t.Tagger, nil
 }
 
 // repeatedFeatures numbers the features that are met more than once.
@@ -63,7 +63,7 @@ func newMoments(m simd.Matrix) moments {
 }
 
 type trainer struct {
-	*Model
+	*Tagger
 	lattice          Lattice
 	random           *rand.Rand
 	kept             [][]int32 // The rows of each item's features.
@@ -72,8 +72,8 @@ type trainer struct {
 	ofDense, ofMoves moments
 }
 
-func newTrainer(m *Model, seed uint64) *trainer {
-	return &trainer{Model: m, random: rand.New(rand.NewPCG(seed, 0)), squares: make([]float32, len(m.vocabulary.Features())),
+func newTrainer(m *Tagger, seed uint64) *trainer {
+	return &trainer{Tagger: m, random: rand.New(rand.NewPCG(seed, 0)), squares: make([]float32, len(m.vocabulary.Features())),
 		ofDense: newMoments(m.dense), ofMoves: newMoments(m.moves)}
 }
 

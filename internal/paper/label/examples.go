@@ -12,8 +12,8 @@ import (
 // NegativesPerPositive is the paper's ratio.
 const NegativesPerPositive = 4
 
-// Example is a pair with its labels, of which a negative has none. Its names do not outlive the KB.
-type Example struct {
+// LabelledPair is a pair with its labels, of which a negative has none. Its names do not outlive the KB.
+type LabelledPair struct {
 	Pair
 	SubjectLabel, ObjectLabel string
 	Labels                    []int32
@@ -29,7 +29,7 @@ type Sampling struct {
 
 // Set is the examples of some relations.
 type Set struct {
-	Examples  []Example
+	Examples  []LabelledPair
 	Pairs     []Pair // All that the labeller found,
 	Positives int    // and how many of those have one of the relations.
 	Lookup    *Lookup
@@ -42,7 +42,7 @@ func (l *Labeller) Draw(ctx context.Context, s Sampling, lists ...[]Relation) ([
 		return nil, err
 	}
 	var sets []Set
-	var drawn [][]Example
+	var drawn [][]LabelledPair
 	for _, relations := range lists {
 		lookup, err := newLookup(ctx, l.k, relations)
 		if err != nil {
@@ -56,9 +56,9 @@ func (l *Labeller) Draw(ctx context.Context, s Sampling, lists ...[]Relation) ([
 
 // draw returns the first positives among the pairs, and four negatives for each if there are so many,
 // in a random order. It also returns how many positives there were.
-func (l *Lookup) draw(pairs []Pair, s Sampling) (examples []Example, positives int) {
+func (l *Lookup) draw(pairs []Pair, s Sampling) (examples []LabelledPair, positives int) {
 	add := func(p Pair, labels []int32) {
-		examples = append(examples, Example{Pair: p, SubjectLabel: Name(l.k, p.Subject), ObjectLabel: Name(l.k, p.Object), Labels: labels})
+		examples = append(examples, LabelledPair{Pair: p, SubjectLabel: Name(l.k, p.Subject), ObjectLabel: Name(l.k, p.Object), Labels: labels})
 	}
 	for _, p := range pairs {
 		if labels := l.Labels(p); len(labels) > 0 {

@@ -40,7 +40,7 @@ const (
 func (f Features) with(p Part) bool { return f.Without&p == 0 }
 
 // Supports returns those that give features: one for each of the most frequent paths, the shorter first among equals.
-func (f Features) Supports(e *Example) []*Support {
+func (f Features) Supports(e *LabelledPair) []*Support {
 	var chosen []*Support
 	var counts []int
 	seen := map[uint32]int{}
@@ -87,7 +87,7 @@ func hashPath(path []Node) (h uint32) {
 }
 
 // Spell returns the features as the paper prints them: X, then each support's, then Y.
-func (f Features) Spell(e *Example) []string {
+func (f Features) Spell(e *LabelledPair) []string {
 	var groups []string
 	if f.with(Paths) {
 		for _, s := range f.Supports(e) {
@@ -108,7 +108,7 @@ func (f Features) SpellSupport(s *Support) string {
 }
 
 // Encode returns the hashes of what Spell prints, as a learner takes them.
-func (f Features) Encode(e *Example) classify.Example {
+func (f Features) Encode(e *LabelledPair) classify.Example {
 	encoded := classify.Example{X: classify.Hash(strings.ToLower(e.SubjectLabel)), Y: classify.Hash(strings.ToLower(e.ObjectLabel)), Labels: e.Labels}
 	if f.with(Entities) {
 		encoded.Subject = []uint32{classify.Hash(string(f.appendEntity(nil, e.SubjectLabel)))}

@@ -13,7 +13,7 @@ import (
 )
 
 // carrieFisher returns the example of the paper's section 4.
-func carrieFisher(t *testing.T) (*Example, *brown.Table) {
+func carrieFisher(t *testing.T) (*LabelledPair, *brown.Table) {
 	k := openKB(t, "Q2,cast member,Q1\n", "Q1,Carrie Fisher,Fisher,Carrie Fisher\nQ2,Star Wars,,\n")
 	labeller := labellerOf(t, k, Options{}, page("Carrie Fisher",
 		"In/ADP/2/case 1977/NUM/5/obl ,/PUNCT/5/punct Fisher/PROPN/5/nsubj starred/VERB/0/root/star in/ADP/10/case George/PROPN/10/nmod:poss "+
@@ -22,7 +22,7 @@ func carrieFisher(t *testing.T) (*Example, *brown.Table) {
 			"Leia/PROPN/5/obj in/ADP/11/case the/DET/11/det Star/PROPN/11/compound Wars/PROPN/5/obl film/NOUN/13/compound series/NOUN/11/appos"))
 	subject, _ := k.Lookup("Q1")
 	object, _ := k.Lookup("Q2")
-	examples := []Example{{Pair: Pair{subject, object}, SubjectLabel: Name(k, subject), ObjectLabel: Name(k, object)}}
+	examples := []LabelledPair{{Pair: Pair{subject, object}, SubjectLabel: Name(k, subject), ObjectLabel: Name(k, object)}}
 	must(0, labeller.gather(t.Context(), examples))
 	paths := testenv.File(t, "paths", "011101 Carrie\n001110 Star\n001101 star\n11010 in\n11011 for\n00101 film\n11110 become\n111110 know\n111111 play\n")
 	return &examples[0], must(brown.Load(paths))
@@ -68,7 +68,7 @@ func TestAblations(t *testing.T) {
 }
 
 func TestTheFiveMostFrequentPathsAreKept(t *testing.T) {
-	var e Example
+	var e LabelledPair
 	for _, lemma := range strings.Fields("a b c d e f g g f g") {
 		e.Supports = append(e.Supports, Support{Path: []Node{{Lemma: lemma}}})
 	}

@@ -116,7 +116,7 @@ func scramble(x uint64) uint64 {
 }
 
 // gather gives the examples of each set their supports, in the order of the pages.
-func (l *Labeller) gather(ctx context.Context, sets ...[]Example) error {
+func (l *Labeller) gather(ctx context.Context, sets ...[]LabelledPair) error {
 	slots := map[Pair]int{}
 	for _, examples := range sets {
 		for i := range examples {

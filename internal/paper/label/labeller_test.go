@@ -69,7 +69,7 @@ func TestASentenceIsOneSupport(t *testing.T) {
 	l := labellerOf(t, k, Options{}, page("Ann Lee", twice))
 	examples, _ := must(newLookup(t.Context(), k, must(FindRelations(k, []string{"born in"})))).draw(must(l.pairs(t.Context(), 1)), Sampling{})
 	must(0, l.gather(t.Context(), examples))
-	e := examples[slices.IndexFunc(examples, func(e Example) bool { return len(e.Labels) > 0 })]
+	e := examples[slices.IndexFunc(examples, func(e LabelledPair) bool { return len(e.Labels) > 0 })]
 	if got := e.Supports[0].Marked("<", "[", "]"); len(e.Supports) != 1 || got != "York says that <Ann Lee] left [York]" {
 		t.Errorf("%d supports, the first %q", len(e.Supports), got)
 	}

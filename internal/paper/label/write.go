@@ -16,8 +16,8 @@ type Writer struct {
 }
 
 // Spell spells an example out.
-func (w Writer) Spell(e *Example) train.Example {
-	out := train.Example{Subject: w.KB.ID(e.Subject), SubjectLabel: e.SubjectLabel, Object: w.KB.ID(e.Object), ObjectLabel: e.ObjectLabel,
+func (w Writer) Spell(e *LabelledPair) train.SpelledExample {
+	out := train.SpelledExample{Subject: w.KB.ID(e.Subject), SubjectLabel: e.SubjectLabel, Object: w.KB.ID(e.Object), ObjectLabel: e.ObjectLabel,
 		Labels: []string{}, SupportCount: len(e.Supports), Groups: w.Features.Spell(e)}
 	out.Features = strings.Join(out.Groups, " ")
 	for _, label := range e.Labels {
@@ -31,7 +31,7 @@ func (w Writer) Spell(e *Example) train.Example {
 }
 
 // FastText writes an example as a line of fastText's training text.
-func (w Writer) FastText(out io.Writer, e *Example) error {
+func (w Writer) FastText(out io.Writer, e *LabelledPair) error {
 	spelled := w.Spell(e)
 	return spelled.WriteFastText(out, len(w.Relations) == 1)
 }

@@ -75,7 +75,7 @@ func Load(dir string) (*Study, error) {
 }
 
 // SaveExamples writes the first fold of a relation as fastText's text, in the files ID.train, ID.valid and ID.test.
-func SaveExamples(dir string, w label.Writer, examples []label.Example) error {
+func SaveExamples(dir string, w label.Writer, examples []label.LabelledPair) error {
 	for u, extension := range [...]string{Train: ".train", Validate: ".valid", Test: ".test"} {
 		err := output.Write(filepath.Join(dir, url.QueryEscape(w.Relations[0].ID)+extension), nil, func(out io.Writer) (err error) {
 			for i := 0; i < len(examples) && err == nil; i++ {

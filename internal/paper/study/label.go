@@ -12,7 +12,7 @@ import (
 // dataset is one relation's examples from one source.
 type dataset struct {
 	relation         label.Relation
-	examples         []label.Example
+	examples         []label.LabelledPair
 	pairs, positives int
 }
 

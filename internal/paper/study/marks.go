@@ -42,7 +42,7 @@ const rowsOfEachKind = 200
 func drawRows(k *kb.KB, labeller string, set dataset) (rows []SheetRow) {
 	type ranked struct {
 		rank string
-		*label.Example
+		*label.LabelledPair
 	}
 	var order []ranked
 	for i, e := range set.examples {
@@ -57,7 +57,7 @@ func drawRows(k *kb.KB, labeller string, set dataset) (rows []SheetRow) {
 			}
 			s := SheetRow{
 				Labeller: labeller, Relation: strings.Clone(set.relation.ID), Positive: positive, Subject: distinctName(k, e.Subject), Object: distinctName(k, e.Object),
-				Sentence: label.Features{}.Supports(e.Example)[0].Marked(openX, openY, closeMention),
+				Sentence: label.Features{}.Supports(e.LabelledPair)[0].Marked(openX, openY, closeMention),
 			}
 			s.ID = "r" + digest(s.Labeller, s.Relation, e.rank, s.Sentence)[:10] // The letter keeps it text in a spreadsheet.
 			if !positive {

@@ -42,7 +42,7 @@ type encoded struct {
 	parts    []uint8
 }
 
-func (r *runner) encode(s setup, examples []label.Example) *encoded {
+func (r *runner) encode(s setup, examples []label.LabelledPair) *encoded {
 	features := label.Features{Clusters: r.Clusters, Without: s.without, AllSupports: s.allSupports, Sentences: s.sentences}
 	out := new(encoded)
 	for i := range examples {

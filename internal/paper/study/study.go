@@ -35,7 +35,7 @@ type Config struct {
 
 	Progress func(done, total int64) // Counts scores.
 	// Labelled, if set, is shown each relation's examples from the one-hop gazetteer. See Split.
-	Labelled func(label.Relation, []label.Example) error
+	Labelled func(label.Relation, []label.LabelledPair) error
 }
 
 // Study is all that a run found: enough to write its files again.

@@ -103,9 +103,9 @@ func TestEachExampleIsTestedInOneFold(t *testing.T) {
 
 func TestASplitBySubjectKeepsEachSubjectTogether(t *testing.T) {
 	testenv.Check(t, func(t *rapid.T) {
-		var examples []label.Example
+		var examples []label.LabelledPair
 		for _, subject := range rapid.SliceOfN(rapid.Uint32Max(20), 1, 100).Draw(t, "subjects") {
-			examples = append(examples, label.Example{Pair: label.Pair{Subject: kb.Entity(subject)}})
+			examples = append(examples, label.LabelledPair{Pair: label.Pair{Subject: kb.Entity(subject)}})
 		}
 		r := runner{Config: Config{Clusters: brown.English()}}
 		partOf := map[kb.Entity]uint8{}

@@ -18,8 +18,8 @@ const (
 	minTermPrior = 0.06
 )
 
-// Tally counts how a corpus uses names. Counts add up, so each thread keeps its own and the order of pages does not matter.
-type Tally struct {
+// Usage counts how a corpus uses names. Counts add up, so each thread keeps its own and the order of pages does not matter.
+type Usage struct {
 	names     map[uint64]nameCounts
 	senses    map[senseKey]senseCounts
 	kinds     map[kb.Entity]kindCounts
@@ -38,30 +38,30 @@ type senseCounts struct {
 	origin    origin
 }
 
-// NewTally returns an empty tally.
-func NewTally() *Tally {
-	return &Tally{names: map[uint64]nameCounts{}, senses: map[senseKey]senseCounts{}, kinds: map[kb.Entity]kindCounts{}, wordPages: newWordPages()}
+// NewUsage returns an empty Usage.
+func NewUsage() *Usage {
+	return &Usage{names: map[uint64]nameCounts{}, senses: map[senseKey]senseCounts{}, kinds: map[kb.Entity]kindCounts{}, wordPages: newWordPages()}
 }
 
-func (t *Tally) addSense(key senseKey, add senseCounts) {
-	s := t.senses[key]
-	t.senses[key] = senseCounts{s.confirmed + add.confirmed, max(s.origin, add.origin)}
+func (u *Usage) addSense(key senseKey, add senseCounts) {
+	s := u.senses[key]
+	u.senses[key] = senseCounts{s.confirmed + add.confirmed, max(s.origin, add.origin)}
 }
 
-func (t *Tally) addName(key uint64, add nameCounts) {
-	n := t.names[key]
-	t.names[key] = nameCounts{n.seen + add.seen, n.asConcept + add.asConcept}
+func (u *Usage) addName(key uint64, add nameCounts) {
+	n := u.names[key]
+	u.names[key] = nameCounts{n.seen + add.seen, n.asConcept + add.asConcept}
 }
 
 // AddRedirect makes the title of a redirect a name of the entity that it leads to.
-func (t *Tally) AddRedirect(k *kb.KB, title, target string) {
+func (u *Usage) AddRedirect(k *kb.KB, title, target string) {
 	if e, ok := k.ByTitle(target); ok {
-		t.addSense(senseKey{kb.NameKey(title), e}, senseCounts{origin: redirected})
+		u.addSense(senseKey{kb.NameKey(title), e}, senseCounts{origin: redirected})
 	}
 }
 
 // Count adds the page just read.
-func (r *Reader) Count(t *Tally) {
+func (r *Reader) Count(u *Usage) {
 	p := &r.page
 	for ref := range int32(len(p.Referents)) {
 		candidates, key, kind := p.Candidates(ref), p.links[ref].key, p.Referents[ref].Type
@@ -69,78 +69,78 @@ func (r *Reader) Count(t *Tally) {
 			continue
 		}
 		if candidates[0].Source == Given {
-			t.addSense(senseKey{key, candidates[0].Entity}, senseCounts{origin: inferred})
+			u.addSense(senseKey{key, candidates[0].Entity}, senseCounts{origin: inferred})
 		}
 		if !r.counted {
 			continue
 		}
-		t.addName(key, nameCounts{1, uint32(boost.Flag(kind == mention.Concept))})
+		u.addName(key, nameCounts{1, uint32(boost.Flag(kind == mention.Concept))})
 		for _, c := range candidates {
 			if !c.Neighbour {
 				continue
 			}
-			t.addSense(senseKey{key, c.Entity}, senseCounts{confirmed: 1})
+			u.addSense(senseKey{key, c.Entity}, senseCounts{confirmed: 1})
 			if p.Form(ref) == mention.Name {
-				r.countKind(t, c.Entity, kind)
+				r.countKind(u, c.Entity, kind)
 			}
 		}
 	}
 	if r.counted {
 		if p.Topic != mention.None {
-			r.countKind(t, p.Entity, p.Referents[p.Topic].Type)
+			r.countKind(u, p.Entity, p.Referents[p.Topic].Type)
 		}
-		t.wordPages.add(p, r.View)
+		u.wordPages.add(p, r.View)
 	}
 }
 
-func (r *Reader) countKind(t *Tally, e kb.Entity, kind mention.Type) {
+func (r *Reader) countKind(u *Usage, e kb.Entity, kind mention.Type) {
 	for _, class := range r.classes(e) {
 		if kind.IsNamed() && !r.View.Hides(e, r.class, class.Entity) {
-			counts := t.kinds[class.Entity]
+			counts := u.kinds[class.Entity]
 			counts[kind]++
-			t.kinds[class.Entity] = counts
+			u.kinds[class.Entity] = counts
 		}
 	}
 }
 
-// Merge adds another tally to t.
-func (t *Tally) Merge(other *Tally) {
+// Merge adds another Usage to u.
+func (u *Usage) Merge(other *Usage) {
 	for key, n := range other.names {
-		t.addName(key, n)
+		u.addName(key, n)
 	}
 	for key, s := range other.senses {
-		t.addSense(key, s)
+		u.addSense(key, s)
 	}
 	for class, add := range other.kinds {
-		counts := t.kinds[class]
+		counts := u.kinds[class]
 		for kind, n := range add {
 			counts[kind] += n
 		}
-		t.kinds[class] = counts
+		u.kinds[class] = counts
 	}
-	t.wordPages.merge(&other.wordPages)
+	u.wordPages.merge(&other.wordPages)
 }
 
 // Lexicon returns what was learned. That of a portable model keeps only what is of use without this KB.
-func (t *Tally) Lexicon(view *fold.View, profile pipeline.Profile) *Lexicon {
-	t.wordPages.learnNames(t, view.KB)
+func (u *Usage) Lexicon(view *fold.View, profile pipeline.Profile) *Lexicon {
+	u.wordPages.learnNames(u, view.KB)
 	b := lexiconBuilder{Lexicon: &Lexicon{}, portable: profile.Portable, kb: view.KB, ids: map[kb.Entity]uint32{}}
-	senses := slices.SortedFunc(maps.Keys(t.senses), func(a, b senseKey) int {
+	senses := slices.SortedFunc(maps.Keys(u.senses), func(a, b senseKey) int {
 		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(a.entity, b.entity))
 	})
 	for _, s := range senses {
-		t.addName(s.name, nameCounts{})
+		u.addName(s.name, nameCounts{})
 	}
-	for _, key := range slices.Sorted(maps.Keys(t.names)) {
+	for _, key := range slices.Sorted(maps.Keys(u.names)) {
 		n := 0
 		for n < len(senses) && senses[n].name == key {
 			n++
 		}
-		b.addName(t, key, senses[:n])
+		b.addName(u, key, senses[:n])
 		senses = senses[n:]
 	}
-	for _, class := range slices.Sorted(maps.Keys(t.kinds)) {
-		if counts := t.kinds[class]; counts[0]+counts[1]+counts[2]+counts[3] >= 5 {
+	for _, class := range slices.Sorted(maps.Keys(u.kinds)) {
+		if counts := u.kinds[class]; counts[0]+counts[1]+counts[2]+counts[3] >= 5 {
 			b.Classes, b.ClassCounts = append(b.Classes, b.id(class)), append(b.ClassCounts, counts)
 		}
 	}
@@ -166,14 +166,14 @@ func (b *lexiconBuilder) id(e kb.Entity) uint32 {
 	return id
 }
 
-func (b *lexiconBuilder) addName(t *Tally, key uint64, senses []senseKey) {
-	counts := t.names[key]
+func (b *lexiconBuilder) addName(u *Usage, key uint64, senses []senseKey) {
+	counts := u.names[key]
 	best, learned := Candidate{Seen: counts.seen}, false
 	for _, s := range senses {
-		best.Confirmed = max(best.Confirmed, t.senses[s].confirmed)
-		learned = learned || t.senses[s].origin != spelled
+		best.Confirmed = max(best.Confirmed, u.senses[s].confirmed)
+		learned = learned || u.senses[s].origin != spelled
 	}
-	verdict := unjudged
+	verdict := undecided
 	switch {
 	case b.portable && best.Confirmed < minTermPages, counts.seen < minSeen && !learned:
 		return
@@ -188,7 +188,7 @@ func (b *lexiconBuilder) addName(t *Tally, key uint64, senses []senseKey) {
 	}
 	for _, s := range senses {
 		b.SenseEntities = append(b.SenseEntities, b.id(s.entity))
-		b.SenseConfirmed, b.SenseOrigins = append(b.SenseConfirmed, t.senses[s].confirmed), append(b.SenseOrigins, t.senses[s].origin)
+		b.SenseConfirmed, b.SenseOrigins = append(b.SenseConfirmed, u.senses[s].confirmed), append(b.SenseOrigins, u.senses[s].origin)
 	}
 	b.Keys, b.Seen, b.Uses = append(b.Keys, key), append(b.Seen, counts.seen), append(b.Uses, verdict)
 	b.SenseEnds = append(b.SenseEnds, uint32(len(b.SenseEntities)))

@@ -103,7 +103,7 @@ type proposal struct {
 	fit      float32
 }
 
-func (w *wordPages) learnNames(t *Tally, k *kb.KB) {
+func (w *wordPages) learnNames(u *Usage, k *kb.KB) {
 	all := w.propose()
 	bestFit := map[uint64]float32{}
 	for _, proposals := range all {
@@ -133,9 +133,9 @@ func (w *wordPages) learnNames(t *Tally, k *kb.KB) {
 				bestAlike = max(bestAlike, p.fit)
 			}
 			if alike && p.fit >= bestAlike/2 || demonym && i == 0 && p.fit >= max(minDemonymFit, 0.9*bestFit[p.key]) {
-				t.senses[senseKey{p.key, e}] = senseCounts{uint32(p.together), max(inferred, t.senses[senseKey{p.key, e}].origin)}
-				old := t.names[p.key]
-				t.names[p.key] = nameCounts{max(old.seen, uint32(len(use.pages))), max(old.asConcept, uint32(use.concept))}
+				u.senses[senseKey{p.key, e}] = senseCounts{uint32(p.together), max(inferred, u.senses[senseKey{p.key, e}].origin)}
+				old := u.names[p.key]
+				u.names[p.key] = nameCounts{max(old.seen, uint32(len(use.pages))), max(old.asConcept, uint32(use.concept))}
 			}
 		}
 	}

@@ -36,8 +36,8 @@ func careers(t *testing.T) (*fold.View, []corpus.Document) {
 	return &fold.View{KB: kbtest.Open(t, table)}, docs
 }
 
-func tallied(view *fold.View, docs []corpus.Document) *Tally {
-	reader, tally, parser := New(view, &Lexicon{}, pipeline.Profile{}).NewReader(), NewTally(), nlp.English().NewParser()
+func tallied(view *fold.View, docs []corpus.Document) *Usage {
+	reader, tally, parser := New(view, &Lexicon{}, pipeline.Profile{}).NewReader(), NewUsage(), nlp.English().NewParser()
 	reader.Counting = true
 	for i := range docs {
 		reader.Read(&docs[i], parser.Parse(docs[i].Text))

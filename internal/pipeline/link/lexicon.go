@@ -21,9 +21,9 @@ const (
 type use uint8
 
 const (
-	unjudged use = iota // It is, if the KB has it.
-	useful              // It is, though the KB may lack it.
-	useless             // It is often met and is never a neighbour: "part", "time".
+	undecided use = iota // It is, if the KB has it.
+	useful               // It is, though the KB may lack it.
+	useless              // It is often met and is never a neighbour: "part", "time".
 )
 
 // origin says why a name stands for an entity.

@@ -61,7 +61,7 @@ func linked(t *testing.T, l *Linker, doc corpus.Document, spelling string) strin
 
 func TestLinking(t *testing.T) {
 	view := &fold.View{KB: kbtest.Open(t, statements, names)}
-	tally := NewTally()
+	tally := NewUsage()
 	tally.AddRedirect(view.KB, "Forest City", "Portland, Maine")
 	linker := New(view, tally.Lexicon(view, pipeline.Profile{}), pipeline.Profile{})
 	const moved = "In 1990 the family moved to Portland."

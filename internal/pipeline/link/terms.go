@@ -20,7 +20,7 @@ type Terms struct {
 	IDs        map[uint64]string // The entity that a LooseKey was seen to name.
 	// FromKB says that the head learned from the KB's names, so that those are mentions whatever it says.
 	FromKB bool
-	Head   *crf.Model `json:"-"` // Nil until it is trained.
+	Head   *crf.Tagger `json:"-"` // Nil until it is trained.
 }
 
 // Valid reports whether the parts fit one another.

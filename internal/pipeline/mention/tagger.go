@@ -25,7 +25,7 @@ func Tags(classes int) int { return 1 + 2*classes }
 const leastInside = 0.2
 
 // Tag returns the spans that the head finds among a discourse's words, without their keys. listed are the KB's names there.
-func (p *Discourse) Tag(head *crf.Model, lattice *crf.Lattice, listed []Span) []Span {
+func (p *Discourse) Tag(head *crf.Tagger, lattice *crf.Lattice, listed []Span) []Span {
 	var spans []Span
 	for i, sequence := range p.Sequences(listed, nil) {
 		spans = appendSpans(spans, head.Probabilities(lattice, &sequence), p.Sentences[i].Start)
