@@ -26,7 +26,7 @@ const (
 	useless              // It is often met and is never a neighbour: "part", "time".
 )
 
-// origin says why a name stands for an entity.
+// origin says why a name stands for an entity. Where there are several reasons, the last of these is kept.
 type origin uint8
 
 const (

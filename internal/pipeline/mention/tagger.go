@@ -65,12 +65,12 @@ func appendSpans(spans []Span, tags simd.Matrix, first int32) []Span {
 
 // Sequences describes each sentence for the span head. listed are the KB's names in the text, and right the spans to learn.
 func (p *Discourse) Sequences(listed, right []Span) []crf.Sequence {
-	views, tags := p.views(listed), p.tags(right)
+	sketches, tags := p.sketches(listed), p.tags(right)
 	sequences := make([]crf.Sequence, len(p.Sentences))
 	for i, s := range p.Sentences {
 		sequences[i] = crf.Sequence{Vectors: p.Vectors.Slice(int(s.Start), int(s.End-s.Start)), Tags: tags[s.Start:s.End]}
 		for word := s.Start; word < s.End; word++ {
-			sequences[i].Features = append(sequences[i].Features, p.describe(word, views))
+			sequences[i].Features = append(sequences[i].Features, p.describe(word, sketches))
 		}
 	}
 	return sequences
@@ -87,34 +87,34 @@ func (p *Discourse) tags(spans []Span) []int {
 	return tags
 }
 
-// view is a word as its neighbours' features see it. The zero view stands past the end of a sentence.
-type view struct {
+// sketch is a word as its neighbours' features see it. The zero sketch stands past the end of a sentence.
+type sketch struct {
 	lower, lemma, ending, tag, name, listed, coarse, fine uint32
 
 	cluster brown.Path
-	long    *view // For a short form: the last word of its long form.
+	long    *sketch // For a short form: the last word of its long form.
 }
 
-func (p *Discourse) views(listed []Span) []view {
-	views, names, tags := make([]view, len(p.Words)), p.NameTypes(), p.tags(listed)
-	for i := range views {
+func (p *Discourse) sketches(listed []Span) []sketch {
+	sketches, names, tags := make([]sketch, len(p.Words)), p.NameTypes(), p.tags(listed)
+	for i := range sketches {
 		w, lower := &p.Words[i], strings.ToLower(p.Spelling(int32(i)))
 		cluster := brown.English().Path(lower)
 		name := 2 + 2*uint32(names[i])
 		if w.Capital {
 			name++
 		}
-		views[i] = view{lower: w.Lower, lemma: w.Root, ending: classify.Hash(lower[max(0, len(lower)-3):]), tag: 1 + uint32(w.Tag),
+		sketches[i] = sketch{lower: w.Lower, lemma: w.Root, ending: classify.Hash(lower[max(0, len(lower)-3):]), tag: 1 + uint32(w.Tag),
 			name: name, listed: uint32(tags[i]), coarse: cluster.Prefix(6), fine: cluster.Prefix(31), cluster: cluster}
 	}
-	long := map[string]*view{}
+	long := map[string]*sketch{}
 	for _, a := range p.Abbreviations() {
-		long[p.Written(a.Short)] = &views[a.Long.End-1]
+		long[p.Written(a.Short)] = &sketches[a.Long.End-1]
 	}
-	for i := range views {
-		views[i].long = long[p.Spelling(int32(i))]
+	for i := range sketches {
+		sketches[i].long = long[p.Spelling(int32(i))]
 	}
-	return views
+	return sketches
 }
 
 const (
@@ -123,31 +123,31 @@ const (
 )
 
 // describe returns a word's features. Each is hashed with its place in this function, so new ones go at the end.
-func (p *Discourse) describe(i int32, views []view) []uint32 {
+func (p *Discourse) describe(i int32, sketches []sketch) []uint32 {
 	w := &p.Words[i]
 	sentence := &p.Sentences[w.Sentence]
-	at := func(word int32) *view {
+	at := func(word int32) *sketch {
 		if word < sentence.Start || word >= sentence.End {
-			return &view{}
+			return &sketch{}
 		}
-		return &views[word]
+		return &sketches[word]
 	}
 	// The noun that ends a phrase says what all of its words name.
 	noun := i
 	for n := w.Depth; n > 0 && (p.Words[noun].Dep == nlp.Compound || p.Words[noun].Dep == nlp.Amod || p.Words[noun].Dep == nlp.Flat); n-- {
 		noun = p.Words[noun].Head
 	}
-	v, before, after, long, join := at(i), at(i-1), at(i+1), at(None), classify.Join
-	if v.long != nil {
-		long = v.long
+	own, before, after, long, join := at(i), at(i-1), at(i+1), at(None), classify.Join
+	if own.long != nil {
+		long = own.long
 	}
 	phrase := &p.Words[noun]
 	features := append(make([]uint32, 0, 64),
-		0, v.lemma, v.tag, v.name, v.listed, v.coarse, v.cluster.Prefix(10), v.fine,
+		0, own.lemma, own.tag, own.name, own.listed, own.coarse, own.cluster.Prefix(10), own.fine,
 		before.lower, before.ending, before.fine, before.name, before.listed, at(i-2).lower,
 		after.lower, after.ending, after.fine, after.name, after.listed, at(i+2).lower,
-		join(before.lower, v.lower), join(v.lower, after.lower), join(before.tag, v.tag), join(v.tag, after.tag),
-		join(join(before.name, v.name), after.name), join(uint32(w.Dep), v.tag),
+		join(before.lower, own.lower), join(own.lower, after.lower), join(before.tag, own.tag), join(own.tag, after.tag),
+		join(join(before.name, own.name), after.name), join(uint32(w.Dep), own.tag),
 		phrase.Root, at(noun).ending, at(noun).fine, join(at(phrase.Head).lemma, uint32(phrase.Dep)), join(at(phrase.Head).lemma, at(phrase.Marker).lower),
 		long.lemma, long.ending, long.listed)
 	for place, value := range features {
