@@ -160,7 +160,7 @@ func (c *parserEvalCmd) Run(s *session) error {
 
 func parserScoreTable(s *parsetrain.Scores) string {
 	lines := []string{fmt.Sprintf("%-11s %9s %7s %7s %8s\n", "Measure", "Precision", "Recall", "F1", "Count")}
-	row := func(name string, t parsetrain.Counts) {
+	row := func(name string, t parsetrain.Confusion) {
 		if t.Wanted > 0 {
 			lines = append(lines, fmt.Sprintf("%-11s %9.2f %7.2f %7.2f %8d\n", name, 100*t.Precision(), 100*t.Recall(), 100*t.F1(), t.Wanted))
 		}

@@ -94,7 +94,7 @@ func spansOf(doc *nlp.Doc) (spans []token.Span) {
 func chooseStyle(treebank []*nlp.Doc) (best token.Style) {
 	top := -1.0
 	for _, style := range []token.Style{{}, {KeepHyphens: true}, {KeepClitics: true}, {KeepHyphens: true, KeepClitics: true}} {
-		var tally Counts
+		var tally Confusion
 		for _, doc := range treebank {
 			tally.add(compare(spansOf(doc), token.Split(doc.Text, style, nil)))
 		}

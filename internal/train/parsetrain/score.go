@@ -11,31 +11,31 @@ import (
 	"github.com/factmill/factmill/nlp"
 )
 
-// Counts holds how many items were found, wanted, and both.
-type Counts struct {
+// Confusion holds how many items were found, wanted, and both.
+type Confusion struct {
 	Right, Found, Wanted int
 }
 
-func (t *Counts) add(other Counts) {
+func (t *Confusion) add(other Confusion) {
 	t.Right, t.Found, t.Wanted = t.Right+other.Right, t.Found+other.Found, t.Wanted+other.Wanted
 }
 
 // Precision is the share of what was found that is right.
-func (t Counts) Precision() float64 { return float64(t.Right) / float64(max(t.Found, 1)) }
+func (t Confusion) Precision() float64 { return float64(t.Right) / float64(max(t.Found, 1)) }
 
 // Recall is the share of what was wanted that was found.
-func (t Counts) Recall() float64 { return float64(t.Right) / float64(max(t.Wanted, 1)) }
+func (t Confusion) Recall() float64 { return float64(t.Right) / float64(max(t.Wanted, 1)) }
 
 // F1 is the harmonic mean of precision and recall.
-func (t Counts) F1() float64 { return 2 * float64(t.Right) / float64(max(t.Found+t.Wanted, 1)) }
+func (t Confusion) F1() float64 { return 2 * float64(t.Right) / float64(max(t.Found+t.Wanted, 1)) }
 
 // compare tallies two lists, neither of which repeats an item.
-func compare[T comparable](wanted, found []T) Counts {
+func compare[T comparable](wanted, found []T) Confusion {
 	set := make(map[T]bool, len(wanted))
 	for _, x := range wanted {
 		set[x] = true
 	}
-	t := Counts{Found: len(found), Wanted: len(wanted)}
+	t := Confusion{Found: len(found), Wanted: len(wanted)}
 	for _, x := range found {
 		if set[x] {
 			t.Right++
@@ -48,9 +48,9 @@ func compare[T comparable](wanted, found []T) Counts {
 // 2018 shared task did: a word must have the right span for anything about it
 // to be right, punctuation counts, and the subtypes of relations do not.
 type Scores struct {
-	Tokens, Sentences, Tags, Lemmas Counts
-	UAS, LAS                        Counts // heads, and heads with their relations
-	NameSpans, Names                Counts // without and with their kinds
+	Tokens, Sentences, Tags, Lemmas Confusion
+	UAS, LAS                        Confusion // heads, and heads with their relations
+	NameSpans, Names                Confusion // without and with their kinds
 }
 
 // Score parses the text of a treebank and of some documents of names, and compares the parses with their labels.
@@ -114,8 +114,8 @@ func claims(doc *nlp.Doc) (lists [6][]claim) {
 	return lists
 }
 
-func (s *Scores) trees() [6]*Counts {
-	return [...]*Counts{&s.Sentences, &s.Tokens, &s.Tags, &s.Lemmas, &s.UAS, &s.LAS}
+func (s *Scores) trees() [6]*Confusion {
+	return [...]*Confusion{&s.Sentences, &s.Tokens, &s.Tags, &s.Lemmas, &s.UAS, &s.LAS}
 }
 
 // addTrees scores a parse of the text of a treebank's document.
