@@ -20,6 +20,7 @@ import (
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/merge"
 	"github.com/factmill/factmill/internal/pipeline/pair"
+	"github.com/factmill/factmill/internal/pipeline/qualify"
 	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/parallel"
@@ -55,10 +56,11 @@ type Extractor struct {
 
 // shared is what the copies that With makes have in common.
 type shared struct {
-	config  Config
-	engine  *score.Engine
-	workers sync.Pool
-	parsed  *sample.Sample // Pages that need no parsing; may be nil.
+	config     Config
+	qualifiers *qualify.Head
+	engine     *score.Engine
+	workers    sync.Pool
+	parsed     *sample.Sample // Pages that need no parsing; may be nil.
 }
 
 type worker struct {
@@ -88,6 +90,10 @@ func NewExtractor(c Config) (_ *Extractor, err error) {
 		view = &fold.View{KB: c.KB}
 	}
 	s := &shared{config: c, engine: score.NewEngine(c.Model.inner, view)}
+	s.qualifiers, err = qualifiers()
+	if err != nil {
+		return nil, err
+	}
 	s.engine.Linker.Encoder = encoder.Fast(c.Parser)
 	s.workers.New = func() any { return &worker{linker: s.engine.Linker.NewReader(), mapper: merge.NewMapper(s.engine)} }
 	e := (&Extractor{shared: s}).With(*cmp.Or(c.Filter, &fact.Filter{MinConfidence: DefaultMinConfidence}), c.Explain)
@@ -117,7 +123,7 @@ func (c *Config) checkSources() error {
 // With returns an Extractor that differs from e only in its filter and in whether it explains. It costs next to nothing.
 func (e *Extractor) With(filter fact.Filter, explain bool) *Extractor {
 	filter.Inferred = filter.Inferred || e.engine.Model.Infers
-	return &Extractor{merge.Options{Filter: filter, Explain: explain}, e.shared}
+	return &Extractor{merge.Options{Filter: filter, Explain: explain, Qualifiers: e.qualifiers}, e.shared}
 }
 
 // Model returns the model that e uses.

@@ -23,6 +23,7 @@ import (
 	"github.com/factmill/factmill/internal/paper"
 	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/modelfile"
+	"github.com/factmill/factmill/internal/pipeline/qualify"
 	"github.com/factmill/factmill/internal/pipeline/score"
 )
 
@@ -52,6 +53,12 @@ var builtinHeadFile string
 
 // builtinHead says whether an English sentence states a fact. Each model of distant labels starts with a copy.
 var builtinHead = sync.OnceValues(func() (*score.Head, error) { return modelfile.DecodeHead(embedded(builtinHeadFile)) })
+
+//go:embed models/qualifiers.head
+var qualifiersFile string
+
+// qualifiers says when the facts of any model held.
+var qualifiers = sync.OnceValues(func() (*qualify.Head, error) { return qualify.Decode(embedded(qualifiersFile)) })
 
 // embedded returns a file's bytes, which are only ever read.
 func embedded(file string) []byte { return unsafe.Slice(unsafe.StringData(file), len(file)) }

@@ -21,7 +21,7 @@ var layers = []string{
 	"internal/pipeline/mention",
 	"internal/pipeline/link",
 	"internal/pipeline/pair",
-	"internal/pipeline/score",
+	"internal/pipeline/score internal/pipeline/qualify",
 	"internal/pipeline/merge",
 	"internal/pipeline/node",
 	"internal/pipeline/modelfile",

@@ -3,7 +3,13 @@
 // the pipeline, so that a program that only consumes facts stays small.
 package fact
 
-import "errors"
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+)
 
 // Status says how a fact stands to the KB.
 type Status string
@@ -28,10 +34,11 @@ const (
 	Organisation Type = "organisation"
 	Place        Type = "place"
 	Date         Type = "date"
+	Quantity     Type = "quantity"
 	Other        Type = "other"
 )
 
-// ID is a KB's id for an entity, or a date in ISO 8601. It is empty, and null in JSON, for a side that is not in the KB.
+// ID is a KB's id for an entity, a date in ISO 8601, or an amount in decimal. It is empty, and null in JSON, for a side that is not in the KB.
 type ID string
 
 // Span is a range [start, end) of Unicode code points in a document's text.
@@ -39,21 +46,23 @@ type Span [2]int
 
 // Fact is one statement that the text makes.
 type Fact struct {
-	Subject       ID     `json:"subject"`
-	SubjectLabel  string `json:"subject_label"`
-	SubjectType   Type   `json:"subject_type"`
-	SubjectClass  string `json:"subject_class,omitempty"` // The user's own type, where the model has learned any.
-	SubjectKey    string `json:"subject_key,omitempty"`   // Names an unlinked subject, the same in every run.
-	SubjectNode   string `json:"subject_node,omitempty"`  // Names its entity within one run or merge. A pronoun has none.
-	Property      string `json:"property"`
-	PropertyLabel string `json:"property_label"`
-	Object        ID     `json:"object"`
-	ObjectLabel   string `json:"object_label"`
-	ObjectType    Type   `json:"object_type"`
-	ObjectClass   string `json:"object_class,omitempty"`
-	ObjectKey     string `json:"object_key,omitempty"` // Names an unlinked object, the same in every run.
-	ObjectNode    string `json:"object_node,omitempty"`
-	Approximate   bool   `json:"approximate,omitempty"` // The text hedges the date: "around 1850".
+	Subject       ID         `json:"subject"`
+	SubjectLabel  string     `json:"subject_label"`
+	SubjectType   Type       `json:"subject_type"`
+	SubjectClass  string     `json:"subject_class,omitempty"` // The user's own type, where the model has learned any.
+	SubjectKey    string     `json:"subject_key,omitempty"`   // Names an unlinked subject, the same in every run.
+	SubjectNode   string     `json:"subject_node,omitempty"`  // Names its entity within one run or merge. A pronoun has none.
+	Property      string     `json:"property"`
+	PropertyLabel string     `json:"property_label"`
+	Object        ID         `json:"object"`
+	ObjectLabel   string     `json:"object_label"`
+	ObjectType    Type       `json:"object_type"`
+	ObjectClass   string     `json:"object_class,omitempty"`
+	ObjectKey     string     `json:"object_key,omitempty"` // Names an unlinked object, the same in every run.
+	ObjectNode    string     `json:"object_node,omitempty"`
+	Unit          string     `json:"unit,omitempty"` // Of an amount that is no count: an ISO 4217 code, "%", "km2".
+	Qualifiers    Qualifiers `json:"qualifiers,omitzero"`
+	Approximate   bool       `json:"approximate,omitempty"` // The text hedges the date: "around 1850".
 	// OtherForm says that the KB has the fact in reverse, with a narrower class, or with its date at another precision.
 	OtherForm bool `json:"other_form,omitempty"`
 
@@ -63,6 +72,41 @@ type Fact struct {
 	Inferred bool       `json:"inferred,omitempty"`
 	Status   Status     `json:"status"`
 	Evidence []Evidence `json:"evidence"` // The most telling sentence first.
+}
+
+// Qualifiers are what the text says of a fact. They are no part of its Key.
+type Qualifiers struct {
+	// Dates in ISO 8601. Time is that of an event, or the period of a figure.
+	Start string `json:"start,omitempty"`
+	End   string `json:"end,omitempty"`
+	Time  string `json:"time,omitempty"`
+
+	Ended bool    `json:"ended,omitempty"` // The fact no longer holds.
+	Share float64 `json:"share,omitempty"` // 0.3 for a stake of 30%.
+	Of    string  `json:"of,omitempty"`    // The organisation or place in which a position is held.
+}
+
+// String is for people to read: "Acme, 30%, 2015–2019".
+func (q Qualifiers) String() string {
+	parts := []string{q.Of, q.Time}
+	if q.Share != 0 {
+		parts = append(parts, strconv.FormatFloat(100*q.Share, 'g', 6, 64)+"%")
+	}
+	if q.Start+q.End != "" {
+		parts = append(parts, q.Start+"–"+q.End)
+	}
+	if q.Ended && q.End == "" {
+		parts = append(parts, "ended")
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+// Or fills in what q lacks from other.
+func (q Qualifiers) Or(other Qualifiers) Qualifiers {
+	return Qualifiers{
+		cmp.Or(q.Start, other.Start), cmp.Or(q.End, other.End), cmp.Or(q.Time, other.Time),
+		q.Ended || other.Ended, cmp.Or(q.Share, other.Share), cmp.Or(q.Of, other.Of),
+	}
 }
 
 // Evidence is a sentence that states a fact.
@@ -114,5 +158,5 @@ func (f *Fact) Check() error {
 
 // Key identifies a fact across runs: its sides' ids or keys, and its property.
 func (f *Fact) Key() string {
-	return string(f.Subject) + f.SubjectKey + "\t" + f.Property + "\t" + string(f.Object) + f.ObjectKey
+	return string(f.Subject) + f.SubjectKey + "\t" + f.Property + "\t" + string(f.Object) + f.ObjectKey + f.Unit
 }

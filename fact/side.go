@@ -8,13 +8,14 @@ type Side struct {
 	Label            string
 	Type             Type
 	Class, Key, Node string
+	Unit             string
 }
 
 // Sides returns the subject and the object.
 func (f *Fact) Sides() [2]Side {
 	return [2]Side{
-		{f.Subject, f.SubjectLabel, f.SubjectType, f.SubjectClass, f.SubjectKey, f.SubjectNode},
-		{f.Object, f.ObjectLabel, f.ObjectType, f.ObjectClass, f.ObjectKey, f.ObjectNode},
+		{f.Subject, f.SubjectLabel, f.SubjectType, f.SubjectClass, f.SubjectKey, f.SubjectNode, ""},
+		{f.Object, f.ObjectLabel, f.ObjectType, f.ObjectClass, f.ObjectKey, f.ObjectNode, f.Unit},
 	}
 }
 

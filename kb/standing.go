@@ -13,6 +13,8 @@ type Standing struct {
 	Filled bool
 	// OtherForm says that the KB has the statement only in reverse, with a narrower class, or with its date at another precision.
 	OtherForm bool
+	// Rivalled says that the conflict is only with another value, so that a statement which has ended is new.
+	Rivalled bool
 }
 
 // Bounds on the work for one statement.
@@ -42,7 +44,7 @@ func (k *KB) Standing(subject Entity, p Property, object Entity) Standing {
 		return Standing{Status: fact.Known, Filled: true, OtherForm: true}
 	case len(values) == 0 && slices.ContainsFunc(k.vague.row(k.file, int(subject)), none),
 		len(values) > 0 && k.Schema(p).SingleValued && !slices.ContainsFunc(values, nested):
-		return Standing{Status: fact.Conflict, Filled: true}
+		return Standing{Status: fact.Conflict, Filled: true, Rivalled: len(values) > 0}
 	}
 	return Standing{Status: fact.New, Filled: len(values) > 0}
 }

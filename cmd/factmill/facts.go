@@ -59,6 +59,9 @@ func printTable(w io.Writer, facts factStream, width int) error {
 		if f.Approximate {
 			f.ObjectLabel = "c. " + f.ObjectLabel
 		}
+		if f.Qualifiers != (fact.Qualifiers{}) {
+			f.ObjectLabel += " (" + f.Qualifiers.String() + ")"
+		}
 		if f.Inferred {
 			f.Status += ", inferred"
 		}

@@ -169,11 +169,11 @@ acme <inc>,Acme,Entity,
 date:-0044-03-15,-0044-03-15,Date,
 unlinked:k/1,"Bob, ""Rob"" Roy",Entity;Unlinked,
 `,
-		"edges.csv": `:START_ID,:END_ID,:TYPE,property,confidence:double,status,approximate:boolean,document,url,sentence,inferred:boolean,context,page:int,retrieved
-Q7259,Q84,PLACE_OF_BIRTH,P19,0.97,new,false,Ada,https://en.wikipedia.org/wiki/Ada,Ada was born in London.,false,,,2024-02-03
-Q1048,date:-0044-03-15,DATE_OF_DEATH,P570,0.00001,conflict,false,,,,false,,,
-unlinked:k/1,acme <inc>,WORKS_FOR,works for,0.6,unlinked,false,,,,false,,,
-Q7259,1984,HTTP_DBPEDIA_ORG_ONTOLOGY_GENRE,http://dbpedia.org/ontology/genre,1,known,false,,,,false,,,
+		"edges.csv": `:START_ID,:END_ID,:TYPE,property,confidence:double,status,approximate:boolean,document,url,sentence,inferred:boolean,context,page:int,retrieved,unit,start,end,time,ended:boolean,share:double,of
+Q7259,Q84,PLACE_OF_BIRTH,P19,0.97,new,false,Ada,https://en.wikipedia.org/wiki/Ada,Ada was born in London.,false,,,2024-02-03,,,,,false,,
+Q1048,date:-0044-03-15,DATE_OF_DEATH,P570,0.00001,conflict,false,,,,false,,,,,,,,false,,
+unlinked:k/1,acme <inc>,WORKS_FOR,works for,0.6,unlinked,false,,,,false,,,,,,,,false,,
+Q7259,1984,HTTP_DBPEDIA_ORG_ONTOLOGY_GENRE,http://dbpedia.org/ontology/genre,1,known,false,,,,false,,,,,,,,false,,
 `,
 	} {
 		if got := string(must(os.ReadFile(filepath.Join(dir, name)))); got != want {

@@ -59,7 +59,7 @@ func TestNeo4jGrammar(t *testing.T) {
 	field := regexp.MustCompile(`^("(?:[^"\r\n]|"")*"|[^",\r\n]*)(?:,|\n$)`)
 	values := map[string]*regexp.Regexp{
 		"ID": regexp.MustCompile(`.`), "LABEL": regexp.MustCompile(`^\w+(;\w+)*$`), "TYPE": regexp.MustCompile(`^[\pL\pN_]+$`),
-		"int": regexp.MustCompile(`^\d*$`), "double": regexp.MustCompile(`^\d+(\.\d+)?$`), "boolean": regexp.MustCompile(`^(true|false)$`),
+		"int": regexp.MustCompile(`^\d*$`), "double": regexp.MustCompile(`^(\d+(\.\d+)?)?$`), "boolean": regexp.MustCompile(`^(true|false)$`),
 	}
 	dir := t.TempDir()
 	testenv.Check(t, func(r *rapid.T) {

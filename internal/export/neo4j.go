@@ -71,7 +71,7 @@ func (g graph) writeEdges(w io.Writer) error {
 	table := csv.NewWriter(w)
 	_ = table.Write([]string{
 		":START_ID", ":END_ID", ":TYPE", "property", "confidence:double", "status", "approximate:boolean", "document", "url", "sentence",
-		"inferred:boolean", "context", "page:int", "retrieved",
+		"inferred:boolean", "context", "page:int", "retrieved", "unit", "start", "end", "time", "ended:boolean", "share:double", "of",
 	})
 	for f, err := range g.kept(unfitForGraph) {
 		if err != nil {
@@ -80,12 +80,15 @@ func (g graph) writeEdges(w io.Writer) error {
 		start, startErr := g.addNode(subjectOf(&f))
 		end, endErr := g.addNode(objectOf(&f))
 		e := bestEvidence(&f)
-		err = table.Write([]string{
+		row := []string{
 			start, end, edgeType(&f), output.OneLine(f.Property), decimal(f.Confidence), output.OneLine(string(f.Status)),
 			strconv.FormatBool(f.Approximate), output.OneLine(e.Document), output.OneLine(e.URL), output.OneLine(e.Sentence),
 			strconv.FormatBool(f.Inferred), output.OneLine(contextOf(&e)), pageOf(&e), output.OneLine(e.Retrieved),
-		})
-		if err = cmp.Or(startErr, endErr, err); err != nil {
+		}
+		for _, cell := range qualifierCells(&f) {
+			row = append(row, output.OneLine(cell))
+		}
+		if err = cmp.Or(startErr, endErr, table.Write(row)); err != nil {
 			return err
 		}
 	}
@@ -93,11 +96,13 @@ func (g graph) writeEdges(w io.Writer) error {
 	return table.Error()
 }
 
-// addNode returns the node's id. Dates and unlinked sides get a prefix, so that they cannot meet a KB's ids.
+// addNode returns the node's id. Dates, amounts and unlinked sides get a prefix, so that they cannot meet a KB's ids.
 func (g graph) addNode(s side) (string, error) {
 	id, labels := output.OneLine(s.id), "Entity"
 	if _, isDate := s.date(); isDate {
 		id, labels, s.Label = "date:"+id, "Date", s.id
+	} else if s.isAmount() {
+		id, labels = "quantity:"+id+output.OneLine(s.Unit), "Quantity"
 	} else if !s.linked {
 		id, labels = "unlinked:"+id, "Entity;Unlinked"
 	}

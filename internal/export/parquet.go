@@ -30,6 +30,17 @@ type parquetFact struct {
 	ObjectClass   string            `parquet:"object_class,optional,dict"`
 	SubjectNode   string            `parquet:"subject_node,optional"`
 	ObjectNode    string            `parquet:"object_node,optional"`
+	Unit          string            `parquet:"unit,optional,dict"`
+	Qualifiers    parquetQualifiers `parquet:"qualifiers"`
+}
+
+type parquetQualifiers struct {
+	Start string  `parquet:"start,optional"`
+	End   string  `parquet:"end,optional"`
+	Time  string  `parquet:"time,optional"`
+	Ended bool    `parquet:"ended"`
+	Share float64 `parquet:"share,optional"`
+	Of    string  `parquet:"of,optional"`
 }
 
 type parquetEvidence struct {
@@ -89,6 +100,6 @@ func toParquet(f *fact.Fact) parquetFact {
 	return parquetFact{
 		string(f.Subject), f.SubjectLabel, string(f.SubjectType), f.SubjectKey, f.Property, f.PropertyLabel,
 		string(f.Object), f.ObjectLabel, string(f.ObjectType), f.ObjectKey, f.Approximate, f.OtherForm, f.Confidence, string(f.Status), evidence,
-		f.Inferred, f.SubjectClass, f.ObjectClass, f.SubjectNode, f.ObjectNode,
+		f.Inferred, f.SubjectClass, f.ObjectClass, f.SubjectNode, f.ObjectNode, f.Unit, parquetQualifiers(f.Qualifiers),
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/lang/amount"
 	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/review"
 	"github.com/factmill/factmill/internal/stream/spill"
@@ -47,9 +48,9 @@ func writeQuickStatements(j *job, w io.Writer) error {
 		}
 		slot := string(f.Subject) + "\t" + f.Property + "\t"
 		if d, ok := objectOf(&f).date(); ok {
-			err = dated.Add([]byte(slot + d.String() + "\n" + slot + wikidataTime(d) + reference(&f)))
+			err = dated.Add([]byte(slot + d.String() + "\n" + slot + wikidataTime(d) + wikidataQualifiers(&f) + reference(&f)))
 		} else {
-			err = j.writeCommand(w, slot+string(f.Object)+reference(&f))
+			err = j.writeCommand(w, slot+wikidataValue(&f)+wikidataQualifiers(&f)+reference(&f))
 		}
 		if err != nil {
 			return err
@@ -94,8 +95,12 @@ func (j *job) unfitForWikidata(f *fact.Fact, state review.State) string {
 	d, isDate := objectOf(f).date()
 	known, accepted := f.Status == fact.Known, state.IsAccepted()
 	switch {
-	case !j.WikidataIDs || !isWikibaseID(string(f.Subject), 'Q') || !isWikibaseID(f.Property, 'P') || !isDate && !isWikibaseID(string(f.Object), 'Q'):
+	case !j.WikidataIDs || !isWikibaseID(string(f.Subject), 'Q') || !isWikibaseID(f.Property, 'P') || !isDate && !objectOf(f).isAmount() && !isWikibaseID(string(f.Object), 'Q'):
 		return "without Wikidata ids"
+	case f.Unit != "" && (!objectOf(f).isAmount() || amount.ItemOfUnit(f.Unit) == ""):
+		return "in a unit with no known item"
+	case f.Qualifiers.Ended && !slices.ContainsFunc(datesOf(&f.Qualifiers), func(q datedQualifier) bool { return q.name == "end" }):
+		return "ended at an unknown time"
 	case f.Status != fact.New && !accepted && (!known || !slices.Contains(j.Filter.Statuses, fact.Known)):
 		return "neither new nor accepted"
 	case f.OtherForm:

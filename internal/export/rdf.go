@@ -52,16 +52,14 @@ func writeNTriples(j *job, w io.Writer) error {
 	}
 	return writeRDF(j, w, unfit, func(r *rdfWriter, f *fact.Fact) {
 		r.statement(r.term(subjectOf(f)), r.predicate(f.Property), r.term(objectOf(f)))
+		r.reify(f)
 	})
 }
 
 // writeNQuads puts each fact in a graph of its own, which the default graph describes.
 func writeNQuads(j *job, w io.Writer) error {
 	return writeRDF(j, w, unfitForGraph, func(r *rdfWriter, f *fact.Fact) {
-		name := r.base + "fact/" + review.IDOf(f).String()
-		if f.SubjectNode+f.ObjectNode != "" { // Namesakes' facts share an id.
-			name += "/" + url.PathEscape(f.SubjectNode+","+f.ObjectNode)
-		}
+		name := r.nameOf(f)
 		graph, object := iri(name), r.term(objectOf(f))
 		if f.Approximate { // A query over all graphs must not find an exact date.
 			object = literal(string(f.Object)) + "^^<" + vocabulary + "approximateDate>"
@@ -75,6 +73,7 @@ func writeNQuads(j *job, w io.Writer) error {
 		if f.Inferred {
 			r.statement(graph, "<"+vocabulary+"inferred>", typed("true", "boolean"))
 		}
+		r.qualify(graph, f)
 		r.note(graph, "subjectClass", f.SubjectClass)
 		r.note(graph, "objectClass", f.ObjectClass)
 		for i, e := range f.Evidence {
@@ -128,6 +127,15 @@ func (r *rdfWriter) statement(terms ...string) {
 	}
 }
 
+// nameOf returns the IRI of a fact.
+func (r *rdfWriter) nameOf(f *fact.Fact) string {
+	name := r.base + "fact/" + review.IDOf(f).String()
+	if f.SubjectNode+f.ObjectNode != "" { // Namesakes' facts share an id.
+		name += "/" + url.PathEscape(f.SubjectNode+","+f.ObjectNode)
+	}
+	return name
+}
+
 // note states a text in our own vocabulary, unless it is empty.
 func (r *rdfWriter) note(about, name, text string) {
 	if text != "" {
@@ -153,6 +161,8 @@ func (r *rdfWriter) term(s side) string {
 	switch {
 	case isDate:
 		return dateLiteral(d)
+	case s.isAmount():
+		return typed(s.id, "decimal")
 	case !s.linked:
 		return iri(r.base + "unlinked/" + url.PathEscape(s.id))
 	case isWikibaseID(s.id, 'Q') || isWikibaseID(s.id, 'P'):

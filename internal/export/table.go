@@ -16,6 +16,7 @@ var columns = [...]string{
 	"subject", "property", "object", "subject_label", "property_label", "object_label", "subject_type", "object_type",
 	"confidence", "status", "approximate", "document", "url", "sentence",
 	"inferred", "subject_node", "object_node", "subject_class", "object_class", "context", "page", "retrieved",
+	"unit", "start", "end", "time", "ended", "share", "of",
 }
 
 // writeRows gives each fact a row, with its best evidence.
@@ -29,15 +30,15 @@ func writeRows(j *job, write func([]string) error) error {
 			return err
 		}
 		e := bestEvidence(&f)
-		row := [len(columns)]string{
+		row := append([]string{
 			subjectOf(&f).Stable(), f.Property, objectOf(&f).Stable(), f.SubjectLabel, f.PropertyLabel, f.ObjectLabel, string(f.SubjectType), string(f.ObjectType),
 			decimal(f.Confidence), string(f.Status), strconv.FormatBool(f.Approximate), e.Document, e.URL, e.Sentence,
 			strconv.FormatBool(f.Inferred), f.SubjectNode, f.ObjectNode, f.SubjectClass, f.ObjectClass, contextOf(&e), pageOf(&e), e.Retrieved,
-		}
+		}, qualifierCells(&f)...)
 		for i, cell := range row {
 			row[i] = output.Inert(cell)
 		}
-		if err := write(row[:]); err != nil {
+		if err := write(row); err != nil {
 			return err
 		}
 	}

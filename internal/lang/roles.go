@@ -67,10 +67,12 @@ const (
 	Pronoun = Male | Female | Neuter | Plural | Speaker
 )
 
-var roleWords = []struct {
+type wordClass struct {
 	role  Role
 	words string
-}{
+}
+
+var roleWords = []wordClass{
 	{Male, "he him his himself"},
 	{Female, "she her hers herself"},
 	{Neuter, "it its itself"},
@@ -162,7 +164,7 @@ type roleTable struct {
 
 var roles = sync.OnceValue(func() *roleTable {
 	t := &roleTable{words: classify.NewVocabulary(nil)}
-	for _, class := range roleWords {
+	for _, class := range slices.Concat(roleWords, newsWords) {
 		for word := range strings.FieldsSeq(class.words) {
 			row := t.words.Add(classify.Hash(word))
 			if int(row) == len(t.roles) {

@@ -12,6 +12,10 @@ type Profile struct {
 	Wide bool
 	// Dates pairs names with dates.
 	Dates bool
+	// Amounts pairs names with money, counts and measures.
+	Amounts bool `json:",omitempty"`
+	// News pairs people with job titles, resolves "on Saturday", and knows which firm a text is speaking of.
+	News bool `json:",omitempty"`
 	// Paths gives the classifier each dependency path as a sequence.
 	Paths bool
 	// Terms says that the model has learned the user's own entities and their classes, in place of the rules for names.

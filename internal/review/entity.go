@@ -15,9 +15,9 @@ import (
 
 var endSeed = maphash.MakeSeed()
 
-// EntityOf returns the id or node of a side, or "" for a date or a pronoun.
+// EntityOf returns the id or node of a side, or "" for a date, an amount or a pronoun.
 func EntityOf(s fact.Side) string {
-	if s.Type == fact.Date {
+	if s.Type == fact.Date || s.Type == fact.Quantity {
 		return ""
 	}
 	return node.Of(s)

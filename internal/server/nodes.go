@@ -106,7 +106,7 @@ func when(f *fact.Fact) string {
 	if f.ObjectType == fact.Date {
 		return string(f.Object)
 	}
-	return ""
+	return cmp.Or(f.Qualifiers.Start, f.Qualifiers.Time, f.Qualifiers.End)
 }
 
 // dayNumber orders dates, which as text would run backwards before the common era. No date comes last.

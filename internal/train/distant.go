@@ -87,6 +87,9 @@ func (l *labeller) label(page *sample.Page, parse *nlp.Doc, b *batch) {
 		return
 	}
 	for i := range pairs {
+		if !l.kbCanJudge(p, &pairs[i]) {
+			continue
+		}
 		subject := p.Best(pairs[i].Subject)
 		if subject.Entity != l.subject {
 			l.setSubject(subject.Entity)

@@ -27,10 +27,11 @@ type Labelled struct {
 	Checked  []string // The properties of which every fact in the text is labelled.
 	Weak     bool     // Many facts are missing even for those.
 
-	review  bool // It is one reviewed sentence.
-	checked []int32
-	sparse  bool // The labels are a KB's, which lacks many facts.
-	reading      // For a model of terms.
+	review          bool // It is one reviewed sentence.
+	checked         []int32
+	titles, amounts bool // Its labellers were looking for these.
+	sparse          bool // The labels are a KB's, which lacks many facts.
+	reading              // For a model of terms.
 }
 
 // Label is a verdict on one fact. Any one span of a side stands for it.
@@ -173,6 +174,13 @@ func (g *Labelled) judges() bool { return len(g.checked) > 0 && !g.Weak }
 func (g *Labelled) covers(p *link.Page, x *pair.Pair) bool {
 	if g.sparse { // A KB says nothing of what it has no name for.
 		return p.Best(x.Subject) != nil && p.Best(x.Object) != nil
+	}
+	switch p.Form(x.Object) {
+	case mention.Title:
+		return g.titles
+	case mention.Figure:
+		return g.amounts
+	default:
 	}
 	return len(g.checked) > 0 && !p.Form(x.Object).IsTerm()
 }

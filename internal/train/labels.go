@@ -32,6 +32,7 @@ type labelSet struct {
 	byName     map[string]int32
 	inverse    []int32 // Of each KB property, or -1.
 	checked    []bool  // People labelled every instance of it in some text.
+	amounts    bool    // The KB has some.
 }
 
 func (j *Job) prepareLabels() {
@@ -84,10 +85,12 @@ func (s *labelSet) number(k *kb.KB, name string) int32 {
 // chooseLabels gives the model the properties that have enough examples, and renumbers the examples' labels to match.
 func (r *round) chooseLabels(examples []classify.Example) {
 	counts, dated, total := make([]int, len(r.labels.properties)), make([]int, len(r.labels.properties)), 0
+	counted := make([]int, len(counts))
 	for i := range examples {
 		for _, label := range examples[i].Labels {
 			counts[label]++
 			total++
+			counted[label] += flag(examples[i].Y == pair.AnyAmount)
 			if examples[i].Y == pair.AnyDate {
 				dated[label]++
 			}
@@ -103,7 +106,7 @@ func (r *round) chooseLabels(examples []classify.Example) {
 		numbers[label] = -1
 		if n >= max(minExamples, total/rarestShare) || n >= minExamples && r.labels.checked[label] {
 			p := r.labels.properties[label]
-			p.Examples, p.Dated = n, 2*dated[label] > n
+			p.Examples, p.Dated, p.Counted = n, 2*dated[label] > n, 2*counted[label] > n
 			numbers[label] = int32(len(r.model.Properties))
 			r.model.Properties, r.jobLabels = append(r.model.Properties, p), append(r.jobLabels, int32(label))
 		}

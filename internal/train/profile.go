@@ -19,6 +19,7 @@ func (j *Job) prepared(ctx context.Context) (*Job, error) {
 		job.Gold = slices.DeleteFunc(job.Gold, func(g *Labelled) bool { return g.review })
 	}
 	job.prepareLabels()
+	job.chooseExtras()
 	return &job, err
 }
 

@@ -40,7 +40,7 @@ func AppendGold(all []*Labelled, path string, weak bool, rename map[string]strin
 			}
 			return out
 		}
-		g := newLabelled(corpus.Document{ID: doc.ID, Title: doc.Title, Text: doc.Text})
+		g := newLabelled(corpus.Document{ID: doc.ID, Title: doc.Title, Date: doc.Date, Text: doc.Text})
 		g.Weak, facts = weak, facts+len(doc.Facts)
 		for _, e := range doc.Entities {
 			g.Entities = append(g.Entities, Entity{ID: e.ID, Class: e.Type, Spans: spans(e.Spans)})

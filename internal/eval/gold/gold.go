@@ -20,6 +20,7 @@ import (
 type Document struct {
 	ID       string   `json:"id"` // Defaults to the title, then to a hash of the text.
 	Title    string   `json:"title"`
+	Date     string   `json:"date,omitempty"`
 	Text     string   `json:"text"`
 	Checked  []string `json:"checked"` // The properties of which every fact in the text is labelled.
 	Facts    []Fact   `json:"facts"`
@@ -33,7 +34,22 @@ type Fact struct {
 	Property string      `json:"property"`
 	Subject  []fact.Span `json:"subject"`
 	Object   []fact.Span `json:"object"`
+	// Value, if given, is what the object must come to: an ISO date, or a number in Unit.
+	Value any    `json:"value,omitempty"`
+	Unit  string `json:"unit,omitempty"`
+	// A qualifier is labelled by its value, or by its words.
+	Qualifiers     fact.Qualifiers `json:"qualifiers,omitzero"`
+	QualifierSpans []QualifierSpan `json:"qualifier_spans,omitempty"`
 }
+
+// QualifierSpan is the words that give a qualifier.
+type QualifierSpan struct {
+	Property string      `json:"property"` // Wikidata's.
+	Value    []fact.Span `json:"value"`
+}
+
+// QualifierProperties gives Wikidata's property for each qualifier that has words.
+var QualifierProperties = map[string]string{"start": "P580", "end": "P582", "time": "P585", "share": "P1107", "of": "P642"}
 
 // Entity is one thing with its mentions.
 type Entity struct {
@@ -62,7 +78,7 @@ func (d *Document) UnmarshalJSON(data []byte) error {
 	if err := cmp.Or(named.UnmarshalJSON(data), named.Prepare()); err != nil {
 		return err
 	}
-	*d = Document{ID: named.ID, Title: named.Title, Text: labels.Text, Checked: labels.Checked, Facts: labels.Facts, Entities: labels.Entities}
+	*d = Document{ID: named.ID, Title: named.Title, Date: named.Date, Text: labels.Text, Checked: labels.Checked, Facts: labels.Facts, Entities: labels.Entities}
 	return nil
 }
 

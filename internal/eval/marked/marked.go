@@ -1,5 +1,5 @@
 // Package marked turns texts whose mentions and facts are marked in line into gold documents.
-// The header of models/sentences.txt describes the markup.
+// The headers of models/sentences.txt and models/news.txt describe the markup.
 package marked
 
 import (
@@ -12,65 +12,119 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	record "github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/eval/gold"
 )
 
 var mention = regexp.MustCompile(`\[([a-z]) ([^\[\]]+)\]`)
 
 // spans has the mentions of each letter, in code points.
-type spans map[rune][][2]int
+type spans map[rune][]record.Span
 
 type document struct {
-	ID      string     `json:"id"`
-	Text    string     `json:"text"`
-	Checked []string   `json:"checked"`
-	Facts   []goldFact `json:"facts"`
+	ID      string      `json:"id"`
+	Date    string      `json:"date,omitempty"`
+	Text    string      `json:"text"`
+	Checked []string    `json:"checked"`
+	Facts   []gold.Fact `json:"facts"`
 }
 
-type goldFact struct {
-	Property string   `json:"property"`
-	Subject  [][2]int `json:"subject"`
-	Object   [][2]int `json:"object"`
+// file is what the settings of a file have said so far.
+type file struct {
+	guide *guide
+	date  string
+	lists map[string][]string
+	texts map[string]Text
 }
 
 // Gold returns the texts of a file as gold JSON Lines.
-func Gold(source string) ([]byte, error) {
+func Gold(source string) ([]byte, error) { return GoldWith(source, nil) }
+
+// GoldWith is Gold for a file that also labels passages of texts, which are given by their ids.
+func GoldWith(source string, texts map[string]Text) ([]byte, error) {
 	var out []byte
+	f := file{guide: &encyclopedia, lists: map[string][]string{}, texts: texts}
 	for i, line := range strings.Split(source, "\n") {
-		if strings.TrimSpace(line) == "" || line[0] == '#' {
-			continue
+		docs, err := f.read(strings.TrimSpace(line))
+		for n, doc := range docs {
+			doc.ID = fmt.Sprint("sentence-", i+1, strings.Repeat("+", n))
+			data, jsonErr := json.Marshal(doc)
+			out, err = append(append(out, data...), '\n'), cmp.Or(err, jsonErr)
 		}
-		doc, err := parseLine(line)
-		doc.ID = fmt.Sprint("sentence-", i+1)
-		record, jsonErr := json.Marshal(doc)
-		if err != nil || jsonErr != nil {
-			return nil, fmt.Errorf("line %d: %w", i+1, cmp.Or(err, jsonErr))
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", i+1, err)
 		}
-		out = append(append(out, record...), '\n')
 	}
 	return out, nil
 }
 
-func parseLine(line string) (document, error) {
-	marked, labels, _ := strings.Cut(strings.TrimSpace(line), "|")
-	text, mentions := parseText(strings.TrimSpace(marked))
-	doc := document{Text: text, Checked: checked, Facts: []goldFact{}}
-	if text == "" || strings.ContainsAny(text, "[]") {
-		return doc, errors.New("expected a text with mentions written as [a Name]")
+func (f *file) read(line string) (docs []document, _ error) {
+	marked, labels, _ := strings.Cut(line, "|")
+	switch {
+	case line == "" || line[0] == '#':
+		return nil, nil
+	case line[0] == '=':
+		return nil, f.set(line[1:])
+	case line[0] == '@':
+		doc, mentions, err := f.passage(marked[1:])
+		if err == nil {
+			err = f.guide.label(&doc, labels, mentions)
+		}
+		return []document{doc}, err
 	}
-	written, err := parseFacts(labels, mentions)
-	if err != nil {
-		return doc, err
+	for _, drawn := range f.draw(strings.TrimSpace(marked)) {
+		text, mentions := parseText(drawn)
+		if text == "" || strings.ContainsAny(text, "[]{}<>") {
+			return nil, errors.New("expected a text with mentions written as [a Name]")
+		}
+		doc := document{Text: text, Date: f.date}
+		err := f.guide.label(&doc, labels, mentions)
+		if err != nil {
+			return nil, err
+		}
+		docs = append(docs, doc)
 	}
+	return docs, nil
+}
+
+func (f *file) set(setting string) error {
+	names, value, _ := strings.Cut(setting, ":")
+	names, value = strings.TrimSpace(names), strings.TrimSpace(value)
+	switch {
+	case value == "", names == "guide" && value != "news":
+		return errors.New(`expected "= guide: news", "= date: 2020-01-31" or "= names: one; another"`)
+	case names == "guide":
+		f.guide = &news
+	case names == "date":
+		f.date = value
+	default:
+		for name := range strings.FieldsSeq(names) {
+			f.lists[name] = strings.Split(value, "; ")
+		}
+	}
+	return nil
+}
+
+func (g *guide) label(doc *document, labels string, mentions spans) error {
+	doc.Checked, doc.Facts = g.checked, []gold.Fact{}
+	written, err := g.parseFacts(labels, mentions)
 	unused := maps.Clone(mentions)
-	for _, f := range withImplied(written) {
-		doc.Facts = append(doc.Facts, goldFact{f.property, mentions[f.subject], mentions[f.object]})
+	for _, f := range g.withImplied(written) {
+		labelled := gold.Fact{Property: f.property, Subject: mentions[f.subject], Object: mentions[f.object]}
+		for word := range strings.FieldsSeq(f.qualifiers) {
+			letter, wordErr := qualify(&labelled, word, mentions)
+			err = cmp.Or(err, wordErr)
+			delete(unused, letter)
+		}
+		doc.Facts = append(doc.Facts, labelled)
 		delete(unused, f.subject)
 		delete(unused, f.object)
 	}
-	if len(unused) > 0 {
-		return doc, fmt.Errorf("entity %c is marked but is in no fact", slices.Min(slices.Collect(maps.Keys(unused))))
+	if err == nil && len(unused) > 0 {
+		return fmt.Errorf("entity %c is marked but is in no fact", slices.Min(slices.Collect(maps.Keys(unused))))
 	}
-	return doc, nil
+	return err
 }
 
 func parseText(marked string) (text string, _ spans) {
@@ -79,23 +133,23 @@ func parseText(marked string) (text string, _ spans) {
 		letter, name := rune(marked[at[2]]), marked[at[4]:at[5]]
 		text += marked[done:at[0]]
 		start := utf8.RuneCountInString(text)
-		mentions[letter] = append(mentions[letter], [2]int{start, start + utf8.RuneCountInString(name)})
+		mentions[letter] = append(mentions[letter], record.Span{start, start + utf8.RuneCountInString(name)})
 		text, done = text+name, at[1]
 	}
 	return text + marked[done:], mentions
 }
 
-func parseFacts(labels string, mentions spans) (facts []fact, _ error) {
+func (g *guide) parseFacts(labels string, mentions spans) (facts []fact, _ error) {
 	if labels == "" {
 		return nil, nil
 	}
 	for label := range strings.SplitSeq(labels, ";") {
 		fields := strings.Fields(label)
-		if len(fields) != 3 {
+		if len(fields) < 3 {
 			return nil, fmt.Errorf("expected subjects, properties and objects in %q", label)
 		}
 		for property := range strings.SplitSeq(fields[1], ",") {
-			if property != within && !slices.Contains(checked, property) {
+			if property != within && !slices.Contains(g.checked, property) {
 				return nil, fmt.Errorf("unknown property %s", property)
 			}
 			for _, subject := range fields[0] {
@@ -103,7 +157,7 @@ func parseFacts(labels string, mentions spans) (facts []fact, _ error) {
 					if subject == object || mentions[subject] == nil || mentions[object] == nil {
 						return nil, fmt.Errorf("%q must join two different marked entities", label)
 					}
-					facts = append(facts, fact{subject, property, object})
+					facts = append(facts, fact{subject, property, object, strings.Join(fields[3:], " ")})
 				}
 			}
 		}

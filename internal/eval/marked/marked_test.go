@@ -30,3 +30,22 @@ func TestAMalformedLineIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestPatternsAndPassagesGiveQualifiedFacts(t *testing.T) {
+	const source = "= guide: news\n= p: Ann Lee\n[p] {left/quit} [o Acme] in [x 2019]. [p-] is well. | p P108 o end=x\n" +
+		"@ wire 3-19 o:0-4 m:13-16 | o P2139 m is=5e6,USD time=2020\n"
+	out, err := GoldWith(source, map[string]Text{"wire": {Text: "é. Acme took in $5m. More.", Date: "2021-01-02"}})
+	for _, want := range []string{
+		`"text":"Ann Lee left Acme in 2019. Lee is well."`, `"text":"Ann Lee quit Acme`,
+		`"subject":[[0,7],[27,30]],"object":[[13,17]],"qualifiers":{"ended":true},"qualifier_spans":[{"property":"P582","value":[[21,25]]}]`,
+		`"date":"2021-01-02","text":"Acme took in $5m"`, `"value":5000000,"unit":"USD","qualifiers":{"time":"2020"}`,
+	} {
+		if err != nil || !strings.Contains(string(out), want) {
+			t.Errorf("got %s and error %v, want %s", out, err, want)
+		}
+	}
+	_, err = Gold(source)
+	if err == nil {
+		t.Error("a passage was read with no text")
+	}
+}

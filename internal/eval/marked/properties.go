@@ -6,38 +6,53 @@ import (
 	"strings"
 )
 
-// checked are the properties that every text is labelled for. A line each: of people, organisations, works and places.
-var checked = strings.Fields(`
-	P19 P20 P569 P570 P27 P551 P26 P22 P25 P40 P3373 P69 P108 P102 P54 P463 P166 P800
-	P112 P571 P159 P740 P169 P488 P749 P355 P127
-	P50 P57 P58 P161 P86 P175 P170 P577 P123 P178 P176 P264 P1877
-	P17 P131 P150 P36 P1376 P6`)
+// guide is a way of labelling.
+type guide struct {
+	checked []string // The properties that every text is labelled for.
+	// What a fact implies with the same subject and object, and with the two swapped.
+	same, swapped map[string]string
+}
 
 // within stands for P131 between two places, the only case in which P150 is its inverse.
 const within = "in"
 
-// What a fact implies with the same subject and object, and with the two swapped.
-var (
-	same    = map[string]string{within: "P131", "P1376": within, "P159": "P131", "P102": "P463", "P749": "P127"}
-	swapped = map[string]string{
+var encyclopedia = guide{
+	// A line each: of people, organisations, works and places.
+	checked: strings.Fields(`
+		P19 P20 P569 P570 P27 P551 P26 P22 P25 P40 P3373 P69 P108 P102 P54 P463 P166 P800
+		P112 P571 P159 P740 P169 P488 P749 P355 P127
+		P50 P57 P58 P161 P86 P175 P170 P577 P123 P178 P176 P264 P1877
+		P17 P131 P150 P36 P1376 P6`),
+	same: map[string]string{within: "P131", "P1376": within, "P159": "P131", "P102": "P463", "P749": "P127"},
+	swapped: map[string]string{
 		within: "P150", "P26": "P26", "P3373": "P3373", "P22": "P40", "P25": "P40", "P36": "P1376", "P1376": "P36",
 		"P749": "P355", "P355": "P749", "P169": "P108", "P50": "P800", "P57": "P800", "P86": "P800", "P175": "P800", "P170": "P800",
-	}
-)
+	},
+}
+
+var news = guide{
+	// A line each: of people, organisations and amounts.
+	checked: strings.Fields(`
+		P19 P20 P569 P570 P551 P26 P40 P3373 P69 P108 P102 P54 P463 P166 P39 P106
+		P112 P571 P159 P169 P488 P127 P176 P6 P35
+		P2139 P2295 P1128 P1082 P2046 P2048`),
+	swapped: map[string]string{"P26": "P26", "P3373": "P3373", "P169": "P108"},
+}
 
 // fact joins two letters of a text.
 type fact struct {
-	subject  rune
-	property string
-	object   rune
+	subject    rune
+	property   string
+	object     rune
+	qualifiers string
 }
 
 // withImplied returns the facts and all that they imply, sorted.
-func withImplied(pending []fact) (facts []fact) {
+func (g *guide) withImplied(pending []fact) (facts []fact) {
 	for ; len(pending) > 0; pending = pending[1:] {
 		if f := pending[0]; f.property != "" && !slices.Contains(facts, f) {
 			facts = append(facts, f)
-			pending = append(pending, fact{f.subject, same[f.property], f.object}, fact{f.object, swapped[f.property], f.subject})
+			pending = append(pending, fact{f.subject, g.same[f.property], f.object, f.qualifiers}, fact{f.object, g.swapped[f.property], f.subject, f.qualifiers})
 		}
 	}
 	slices.SortFunc(facts, func(a, b fact) int {

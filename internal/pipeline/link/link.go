@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/factmill/factmill/corpus"
+	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/ml/crf"
 	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/encoder"
@@ -147,7 +148,11 @@ func (r *Reader) Read(doc *corpus.Document, parse *nlp.Doc) *Page {
 	if title == "" && p.Entity != kb.None {
 		title = r.View.KB.Label(p.Entity)
 	}
-	p.Discourse = r.mentions.Find(parse, title, func(words *mention.Discourse) mention.Known { return r.spotter.spot(words, doc.Links) })
+	extras := mention.Extras{Amounts: r.Profile.Amounts, News: r.Profile.News}
+	if extras.News {
+		extras.Today = date.OfWriting(doc.Date, doc.Text)
+	}
+	p.Discourse = r.mentions.FindExtras(parse, title, func(words *mention.Discourse) mention.Known { return r.spotter.spot(words, doc.Links) }, extras)
 	p.links, p.candidates = slices.Grow(p.links[:0], len(p.Referents))[:len(p.Referents)], p.candidates[:0]
 	clear(p.links)
 	if r.View != nil {

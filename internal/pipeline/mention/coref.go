@@ -30,6 +30,14 @@ func (p *Discourse) resolve(sentence int32, names []nlp.Name, titleKey uint64) {
 		if dateEnd > i && i == s.Start+1 && p.Words[s.Start].Tag == nlp.ADP && len(names) > 0 && names[0].Start == i && dateEnd < names[0].End {
 			names[0].Start = dateEnd
 		}
+		if dateEnd == i && (p.extras.Amounts || p.extras.News) {
+			p.noteQuote(i)
+			next := p.addExtra(i, names)
+			if next > i {
+				i = next
+				continue
+			}
+		}
 		switch named := len(names) > 0 && names[0].Start == i; {
 		case dateEnd > i && (!named || dateEnd >= names[0].End && p.key(Run{i, dateEnd}) != titleKey):
 			end = dateEnd
@@ -37,13 +45,15 @@ func (p *Discourse) resolve(sentence int32, names []nlp.Name, titleKey uint64) {
 		case named:
 			end = names[0].End
 			p.addName(Run{i, end}, Type(names[0].Kind), titleKey)
+		case p.filerAt(i) != None:
+			p.refer(Run{i, end}, Description, p.filerAt(i))
 		case w.Tag == nlp.PRON && p.is(i, lang.Pronoun) && w.Dep != nlp.Expl:
 			p.addPronoun(i)
 		case p.is(i, lang.Relative):
 			if r := p.relativeTo(i); r != None {
 				p.refer(Run{i, end}, Pronoun, r)
 			}
-		case p.is(i, lang.Definite) && w.Head == i+1 && (len(names) == 0 || names[0].Start > i+1):
+		case p.is(i, lang.Definite) && w.Head == i+1 && p.filerAt(i+1) == None && (len(names) == 0 || names[0].Start > i+1):
 			if r := p.described(i + 1); r != None {
 				end++
 				p.refer(Run{i, end}, Description, r)

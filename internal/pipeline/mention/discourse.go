@@ -9,6 +9,7 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang"
+	"github.com/factmill/factmill/internal/lang/amount"
 	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/ml/simd"
 	"github.com/factmill/factmill/nlp"
@@ -28,16 +29,20 @@ const (
 	Other
 	Date
 	Concept // What a common noun names: "singer", "film".
-	Types   // The number of types.
+	Quantity
+	Types // The number of types.
 )
 
-var publicTypes = [Types]fact.Type{fact.Person, fact.Organisation, fact.Place, fact.Other, fact.Date, fact.Other}
+var publicTypes = [Types]fact.Type{fact.Person, fact.Organisation, fact.Place, fact.Other, fact.Date, fact.Other, fact.Quantity}
 
 // Public returns the type as a fact gives it.
 func (t Type) Public() fact.Type { return publicTypes[t] }
 
 // IsNamed reports whether things of this type have names.
-func (t Type) IsNamed() bool { return t != Date && t != Concept }
+func (t Type) IsNamed() bool { return t < Date }
+
+// IsValue reports whether things of this type are their own ids.
+func (t Type) IsValue() bool { return t == Date || t == Quantity }
 
 // Form is the way in which a mention refers.
 type Form uint8
@@ -50,10 +55,12 @@ const (
 	Time             // "17 January 1967"
 	Term             // Common words that a KB has an entity for.
 	Nested           // A name that overlaps another: "Texas" in "University of Texas".
+	Title            // "finance director", "singer"
+	Figure           // "$17.6 billion"
 )
 
-// IsTerm reports whether only a gazetteer knows such words to be a mention.
-func (f Form) IsTerm() bool { return f == Term || f == Nested }
+// IsTerm reports whether only a gazetteer or a word list knows such words to be a mention.
+func (f Form) IsTerm() bool { return f == Term || f == Nested || f == Title }
 
 // Mention is a run of words [Start, End) of one sentence.
 type Mention struct {
@@ -70,7 +77,9 @@ type Referent struct {
 	Alias       int32  // A mention that the text gives as another name for it, or None.
 	Count       int32  // The number of its mentions.
 	Date        date.Date
+	Amount      amount.Amount
 	Approximate bool
+	Office      bool    // A Title that is no trade.
 	Class       uint8   // Among the discourse's Classes, if it has any.
 	Probability float32 // That of its surest Span.
 	Nouns       []int32 // The words that say what it is: "film" in "Alien is a film".
@@ -102,6 +111,8 @@ type Discourse struct {
 	Classes []Class
 	Vectors simd.Matrix
 
+	extras     Extras
+	quoted     bool // The word being resolved lies within quotes.
 	parse      *nlp.Doc
 	title      []uint64 // The key of each word of the title.
 	titleRoles []lang.Role

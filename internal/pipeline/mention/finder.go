@@ -32,8 +32,14 @@ type Finder struct{ found Discourse }
 // Find marks the mentions of a document and resolves them. title may be empty and gazetteer nil.
 // The result is valid until the next call.
 func (f *Finder) Find(doc *nlp.Doc, title string, gazetteer Gazetteer) *Discourse {
+	return f.FindExtras(doc, title, gazetteer, Extras{})
+}
+
+// FindExtras is Find with further kinds of mention.
+func (f *Finder) FindExtras(doc *nlp.Doc, title string, gazetteer Gazetteer, extras Extras) *Discourse {
 	p := &f.found
 	p.load(doc)
+	p.extras = extras
 	var known Known
 	if gazetteer != nil {
 		known = gazetteer(p)
@@ -52,8 +58,11 @@ func (f *Finder) Find(doc *nlp.Doc, title string, gazetteer Gazetteer) *Discours
 	if title == "" && p.Topic != None && len(p.Referents[p.Topic].Nouns) == 0 && p.Referents[p.Topic].Count < 3 {
 		p.Topic = None // The text only happens to open with this name.
 	}
+	for i := 0; extras.News && i < len(p.Sentences); i++ {
+		p.addTitles(&p.Sentences[i], known.Terms)
+	}
 	for _, s := range known.Terms {
-		if form, ok := p.termForm(s.Run); ok && (form == Term || known.Nested) && p.MentionAt(s.Run) == None {
+		if form, ok := p.termForm(s.Run); ok && (form == Term || known.Nested) && p.MentionAt(s.Run) == None && p.TitleAt(s.End-1) == None {
 			p.addTerm(s, form)
 		}
 	}
@@ -61,7 +70,7 @@ func (f *Finder) Find(doc *nlp.Doc, title string, gazetteer Gazetteer) *Discours
 }
 
 func (p *Discourse) load(doc *nlp.Doc) {
-	p.Text, p.parse, p.Topic = doc.Text, doc, None
+	p.Text, p.parse, p.Topic, p.extras, p.quoted = doc.Text, doc, None, Extras{}, false
 	p.Words, p.Sentences, p.Mentions, p.Referents = p.Words[:0], p.Sentences[:0], p.Mentions[:0], p.Referents[:0]
 	if p.byKey == nil || len(p.byKey) > 512 { // Clearing a map costs as much as its largest size.
 		p.byKey = map[uint64]int32{}

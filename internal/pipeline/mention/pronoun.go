@@ -113,7 +113,7 @@ func (p *Discourse) relativeTo(i int32) int32 {
 	}
 	fits := func(r int32) bool {
 		switch {
-		case r == None || p.Referents[r].Type == Date:
+		case r == None || p.Referents[r].Type.IsValue():
 			return false
 		case p.is(i, lang.Animate):
 			return p.Referents[r].Type != Place

@@ -51,8 +51,8 @@ func (p *Discourse) addSentence(s *nlp.Sentence) {
 		first, _ := utf8.DecodeRuneInString(text)
 		w.Capital = unicode.IsUpper(first)
 		w.role = lang.RoleOf(w.Lower)
-		if w.role == 0 && w.Root != w.Lower {
-			w.role = lang.RoleOf(w.Root)
+		if w.role&^lang.News == 0 && w.Root != w.Lower {
+			w.role |= lang.RoleOf(w.Root)
 		}
 		p.Words = append(p.Words, w)
 	}

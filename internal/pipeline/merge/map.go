@@ -10,9 +10,11 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang/codepoint"
+	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/pipeline/pair"
+	"github.com/factmill/factmill/internal/pipeline/qualify"
 	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
@@ -20,17 +22,20 @@ import (
 
 // Options say which facts are wanted, and with what.
 type Options struct {
-	Filter  fact.Filter // The reduce applies it; the map only drops what cannot pass it.
-	Explain bool
+	Filter     fact.Filter // The reduce applies it; the map only drops what cannot pass it.
+	Explain    bool
+	Qualifiers *qualify.Head // May be nil.
 }
 
 // Mapper writes the records of one page at a time, on one goroutine.
 type Mapper struct {
-	engine  *score.Engine
-	scorer  *score.Scorer
-	page    *link.Page
-	points  codepoint.Index
-	textKey uint64 // Identifies the page, for keys that are local to it; 0 until it is needed.
+	engine    *score.Engine
+	scorer    *score.Scorer
+	page      *link.Page
+	qualifier qualify.Reader
+	today     date.Date
+	points    codepoint.Index
+	textKey   uint64 // Identifies the page, for keys that are local to it; 0 until it is needed.
 }
 
 // NewMapper returns a mapper with its own scratch memory.
@@ -39,10 +44,13 @@ func NewMapper(e *score.Engine) *Mapper { return &Mapper{engine: e, scorer: e.Ne
 // Map appends the records of one page to out, each after its length; see Records.
 func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
 	m.page, m.points, m.textKey = page, codepoint.NewIndex(page.Text), 0
+	m.today = date.OfWriting(page.Doc.Date, page.Text)
 	for findings := range m.scorer.Findings(page, nil) {
 		for _, c := range m.scorer.Claims(findings) {
 			property := &m.engine.Properties[c.Finding.Label]
-			if opts.Filter.KeepsProperty(property.ID, property.Label) && opts.Filter.KeepsStatus(c.Status) {
+			// A fact is no longer rivalled if any sentence says that it has ended.
+			wanted := opts.Filter.KeepsStatus(c.Status) || c.Rivalled && opts.Filter.KeepsStatus(fact.New)
+			if wanted && opts.Filter.KeepsProperty(property.ID, property.Label) {
 				out = m.appendClaim(out, &c, opts)
 			}
 		}
@@ -56,17 +64,28 @@ func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
 		if !matters(m.engine.Model, v, &opts.Filter) {
 			continue
 		}
-		r := record{Vote: v, label: x.Label, status: c.Status, otherForm: c.OtherForm, approximate: m.page.Referents[x.Pair.Object].Approximate,
+		r := record{Vote: v, label: x.Label, status: c.Status, otherForm: c.OtherForm, rivalled: c.Rivalled, approximate: m.page.Referents[x.Pair.Object].Approximate,
 			subject: m.side(x.Pair.Subject, c.Subject), object: m.side(x.Pair.Object, c.Object), evidence: m.evidence(&x.Pair.Supports[v.Support])}
 		if r.subject.id == r.object.id && r.subject.key == r.object.key {
 			break
 		}
+		r.qualifiers = m.qualifiers(x, v, opts.Qualifiers)
 		if opts.Explain {
 			r.evidence.Path, r.evidence.Reasons = m.scorer.Explain(x, int(v.Support))
 		}
 		out = r.append(out, m.engine.Properties[x.Label].ID)
 	}
 	return out
+}
+
+func (m *Mapper) qualifiers(x *score.Finding, v score.Vote, head *qualify.Head) fact.Qualifiers {
+	if head == nil || v.Guess {
+		return fact.Qualifiers{}
+	}
+	p, s := m.page, &x.Pair.Supports[v.Support]
+	return m.qualifier.Read(head, qualify.Statement{
+		Text: p.Discourse, Today: m.today, Subject: &p.Mentions[s.Subject], Object: &p.Mentions[s.Object], Property: m.engine.Model.Properties[x.Label].ID,
+	})
 }
 
 func (m *Mapper) side(r int32, c *link.Candidate) side {
@@ -76,6 +95,8 @@ func (m *Mapper) side(r int32, c *link.Candidate) side {
 	switch {
 	case referent.Type == mention.Date:
 		s.id, s.label = referent.Date.String(), referent.Date.String()
+	case referent.Type == mention.Quantity:
+		s.id, s.label, s.unit = referent.Amount.Decimal(), referent.Amount.String(), referent.Amount.Unit
 	case c != nil:
 		k := m.engine.Linker.View.KB
 		s.id, s.label = k.ID(c.Entity), k.Label(c.Entity)
@@ -102,7 +123,7 @@ func (m *Mapper) evidence(s *pair.Support) fact.Evidence {
 	e := p.Doc.Provenance(sentence, p.Bytes(object).End)
 	e.Sentence, e.SentenceSpan = sentence.In(p.Text), m.span(sentence)
 	e.SubjectSpan, e.ObjectSpan = m.span(p.Bytes(subject)), m.span(p.Bytes(object))
-	if other := p.Sentences[p.Words[subject.Head].Sentence].Bytes; s.Order.Apart() && m.engine.Model.Profile.Terms {
+	if other := p.Sentences[p.Words[subject.Head].Sentence].Bytes; s.Order.Apart() && (m.engine.Model.Profile.Terms || subject.Referent != p.Topic && s.Order == pair.SubjectElsewhere) {
 		e.Context = []fact.Passage{{Text: other.In(p.Text), Span: m.span(other)}}
 	}
 	return e

@@ -22,13 +22,15 @@ type record struct {
 	label                  int32
 	status                 fact.Status
 	approximate, otherForm bool
+	rivalled               bool // It is a conflict only while it holds.
+	qualifiers             fact.Qualifiers
 	subject, object        side
 	evidence               fact.Evidence
 }
 
 type side struct {
-	id, key, label, class string
-	kind                  mention.Type
+	id, key, label, class, unit string
+	kind                        mention.Type
 }
 
 // maxContext is the most sentences that evidence has as its context.
@@ -94,10 +96,22 @@ func (c *codec) vote(v *score.Vote) {
 	c.failed = c.failed || v.Mode >= score.Modes
 }
 
+func (c *codec) qualifiers(q *fact.Qualifiers) {
+	for _, s := range [...]*string{&q.Start, &q.End, &q.Time, &q.Of} {
+		c.string(s)
+	}
+	c.flag(&q.Ended)
+	bits := math.Float64bits(q.Share)
+	number(c, &bits)
+	q.Share = math.Float64frombits(bits)
+}
+
 func (r *record) code(c *codec) {
 	c.vote(&r.Vote)
 	c.flag(&r.approximate)
 	c.flag(&r.otherForm)
+	c.flag(&r.rivalled)
+	c.qualifiers(&r.qualifiers)
 	number(c, &r.label)
 	status := max(0, slices.Index(statuses, r.status))
 	number(c, &status)
@@ -107,6 +121,7 @@ func (r *record) code(c *codec) {
 		c.string(&s.key)
 		c.string(&s.label)
 		c.string(&s.class)
+		c.string(&s.unit)
 		number(c, &s.kind)
 		c.failed = c.failed || s.kind >= mention.Types
 	}
@@ -147,7 +162,7 @@ func (r *record) code(c *codec) {
 func (r *record) append(out []byte, property string) []byte {
 	start := len(out)
 	out = append(out, 0, 0, 0, 0)
-	c := codec{data: appendKey(out, r.subject.id+r.subject.key, property, r.object.id+r.object.key)}
+	c := codec{data: appendKey(out, r.subject.id+r.subject.key, property, r.object.id+r.object.key+r.object.unit)}
 	r.code(&c)
 	binary.LittleEndian.PutUint32(c.data[start:], uint32(len(c.data)-start-4))
 	return c.data

@@ -129,11 +129,14 @@ func (r *reducer) fact(data []byte) (f fact.Fact, err error) {
 				Subject: fact.ID(x.subject.id), SubjectLabel: x.subject.label, SubjectType: x.subject.kind.Public(), SubjectKey: x.subject.key,
 				Property: r.engine.Properties[x.label].ID, PropertyLabel: r.engine.Properties[x.label].Label,
 				Object: fact.ID(x.object.id), ObjectLabel: x.object.label, ObjectType: x.object.kind.Public(), ObjectKey: x.object.key,
-				SubjectClass: x.subject.class, ObjectClass: x.object.class,
+				SubjectClass: x.subject.class, ObjectClass: x.object.class, Unit: x.object.unit,
 				Approximate: x.approximate, OtherForm: x.otherForm, Confidence: confidence, Inferred: values[0] != 0, Status: x.status,
 			}
 		}
-		f.Evidence = append(f.Evidence, x.evidence)
+		f.Evidence, f.Qualifiers = append(f.Evidence, x.evidence), f.Qualifiers.Or(x.qualifiers)
+		if x.rivalled && f.Qualifiers.Ended {
+			f.Status = fact.New
+		}
 	}
 	return f, nil
 }

@@ -60,7 +60,7 @@ func (j *joiner) add(runs []iter.Seq2[fact.Fact, error]) error {
 			f.SubjectNode, f.ObjectNode = "", ""
 			record, jsonErr := json.Marshal(&f)
 			sides := f.Sides()
-			out = appendKey(out[:0], sides[0].Stable(), f.Property, sides[1].Stable())
+			out = appendKey(out[:0], sides[0].Stable(), f.Property, sides[1].Stable()+f.Unit)
 			out = appendRank(append(out, byte(boost.Flag(f.Inferred || f.Confidence < 0.5))), f.Confidence)
 			if err = cmp.Or(err, jsonErr, j.byKey.Add(append(out, record...))); err != nil {
 				return err
@@ -89,9 +89,18 @@ func (j *joiner) join(ctx context.Context) error {
 		// Sentences that only suggest a fact are no evidence that it is stated, nor are weak ones beside strong ones.
 		if f.Inferred == j.best.Inferred && (f.Confidence >= 0.5 || j.best.Confidence < 0.5) {
 			j.take(f.Evidence)
+			j.qualify(&f)
 		}
 	}
 	return j.flush()
+}
+
+// qualify adds what another run knew of the fact. If that saw it end, it also knows better whether it conflicts.
+func (j *joiner) qualify(f *fact.Fact) {
+	if f.Qualifiers.Ended && f.Status == fact.New && j.best.Status == fact.Conflict {
+		j.best.Status = fact.New
+	}
+	j.best.Qualifiers = j.best.Qualifiers.Or(f.Qualifiers)
 }
 
 // take adds the sentences that are new. Only a run's first has a known strength, so the runs take turns, the surest first.

@@ -17,8 +17,8 @@ const (
 	maxPlaces    = 4
 )
 
-// AnyDate is the Y of an example whose object is a date, since its spelling says nothing.
-const AnyDate = 1
+// AnyDate and AnyAmount are the Y of an example whose object is a date or an amount, since its spelling says nothing.
+const AnyDate, AnyAmount = 1, 2
 
 // Example describes a pair by its text alone. Its supports are valid until the next call.
 func (w *Writer) Example(pair *Pair) classify.Example {
@@ -40,6 +40,9 @@ func (w *Writer) Example(pair *Pair) classify.Example {
 	head := func(r int32) uint32 {
 		if p.Referents[r].Type == mention.Date {
 			return AnyDate
+		}
+		if p.Referents[r].Type == mention.Quantity {
+			return AnyAmount
 		}
 		return p.Words[p.Mentions[p.Referents[r].Fullest].Head].Lower
 	}
@@ -145,6 +148,10 @@ func (w *Writer) object(r int32) []uint32 {
 		w.add(objectWord, w.number(int(min(ref.Date.Month, 1)+min(ref.Date.Day, 1))))
 		return w.since(start)
 	}
+	if ref.Type == mention.Quantity {
+		w.addAmount(r)
+		return w.since(start)
+	}
 	w.add(objectName, w.name(r))
 	if w.Portable {
 		w.addNaming(r, 1)
@@ -229,7 +236,7 @@ func (w *Writer) SentenceOnly(e classify.Example) classify.Example {
 	w.add(sentenceOnly, nothing)
 	w.out = append(w.out, e.Object[1])
 	e.Subject, e.Object, e.X = e.Subject[:1], w.since(start), 0
-	if e.Y != AnyDate {
+	if e.Y != AnyDate && e.Y != AnyAmount {
 		e.Y = 0
 	}
 	return e

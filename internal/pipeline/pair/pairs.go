@@ -76,6 +76,7 @@ func (w *Writer) Pairs(p *link.Page, keep func(subject int32) bool) []Pair {
 	if p.Topic != mention.None {
 		topicAt = p.Referents[p.Topic].Fullest
 	}
+	firm := int32(mention.None)
 	for i := range p.Sentences {
 		if s := &p.Sentences[i]; s.End-s.Start > MaxSentenceWords {
 			continue
@@ -87,6 +88,9 @@ func (w *Writer) Pairs(p *link.Page, keep func(subject int32) bool) []Pair {
 			}
 		}
 		w.pairWithin(int32(i), keep)
+		if w.News {
+			firm = w.pairWithFirm(int32(i), firm, keep)
+		}
 		if !here && topicAt != mention.None && i < leadSentences {
 			w.pairWithTopic(int32(i), topicAt, keep)
 		}
@@ -101,14 +105,14 @@ func (w *Writer) Pairs(p *link.Page, keep func(subject int32) bool) []Pair {
 // canBeSubject rules out dates, terms and adjectives such as "French".
 func (w *Writer) canBeSubject(m *mention.Mention) bool {
 	p := w.page
-	return m.Form != mention.Time && !m.Form.IsTerm() && (m.Referent == p.Topic || m.End-m.Start > 1 || p.Words[m.Head].Tag != nlp.ADJ)
+	return m.Form != mention.Time && m.Form != mention.Figure && !m.Form.IsTerm() && (m.Referent == p.Topic || m.End-m.Start > 1 || p.Words[m.Head].Tag != nlp.ADJ || w.qualifiesTitle(m))
 }
 
 func (w *Writer) canBeObject(m *mention.Mention) bool {
 	if m.Form == mention.Time {
 		return w.Dates
 	}
-	return !m.Form.IsTerm() || w.profiles.view == nil || m.Form == mention.Term && w.Portable || len(w.page.Candidates(m.Referent)) > 0
+	return !m.Form.IsTerm() || m.Form == mention.Title || w.profiles.view == nil || m.Form == mention.Term && w.Portable || len(w.page.Candidates(m.Referent)) > 0
 }
 
 // onlyPartOfName reports whether a mention is a common noun inside a name, as in "X-Men" and
@@ -152,7 +156,11 @@ func (w *Writer) pairWithin(sentence int32, keep func(int32) bool) {
 			}
 			limit := maxSteps
 			switch {
-			case topic && sentence < leadSentences:
+			case b.Form == mention.Title && !w.mayHold(a, b):
+				continue
+			case b.Form == mention.Title:
+				limit = maxTitleSteps
+			case topic && sentence < leadSentences, b.Form == mention.Figure && p.Words[a.Head].Dep == nlp.Nsubj && max(i-j, j-i) <= maxApart:
 				limit = len(p.Words)
 			case topic && (b.Form.IsTerm() || !w.canBeSubject(b) && b.Form == mention.Name):
 				limit = maxTermSteps + 1
@@ -206,7 +214,7 @@ func (w *Writer) pairWithTopic(sentence, topicAt int32, keep func(int32) bool) {
 	p := w.page
 	for _, i := range p.Sentences[sentence].Mentions {
 		m := &p.Mentions[i]
-		if m.Referent == p.Topic || !p.Asserts(m) {
+		if m.Referent == p.Topic || m.Form == mention.Title || !p.Asserts(m) {
 			continue
 		}
 		if w.canBeObject(m) && !w.onlyPartOfName(m) && keep(p.Topic) && !w.aboutAnother(m) {

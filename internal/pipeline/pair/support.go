@@ -24,6 +24,12 @@ func (w *Writer) support(s *Support) classify.Support {
 	if a.Referent == p.Topic || b.Referent == p.Topic {
 		w.add2(sentenceNumber, w.number(scale(s.sentence)), order)
 	}
+	if w.News {
+		w.addTitles(a, b, kinds, order)
+	}
+	if b.Form == mention.Figure {
+		w.addMeasure(b, order)
+	}
 	var nodes []classify.Node
 	switch s.Order {
 	case Inside:

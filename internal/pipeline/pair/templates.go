@@ -103,9 +103,23 @@ const (
 	termKin
 	termWord
 	bothCounted
+	titleGap
+	titleAndPlace
+	titleAndTypes
+	titleAndName
+	amountUnit
+	beforeAmount
+	afterAmount
+	measureWord
+	measureSubject
+	rivalFirms
+	titleRivals
 )
 
 var templateNames = [...]string{
+	titleGap: "where the title stands", titleAndPlace: "title, and where the other side stands", titleAndTypes: "title, with types", titleAndName: "title, and the other side",
+	rivalFirms: "other firms and places in the sentence", titleRivals: "names between the title and each side",
+	amountUnit: "unit and size of Y", beforeAmount: "before the amount", afterAmount: "after the amount", measureWord: "earlier than the amount", measureSubject: "the amount is said of",
 	typesAndOrder: "types", mentionForms: "mentions", wholePath: "path", typedPath: "path with types", pathShape: "shape of the path",
 	pathLength: "length of the path", pathWord: "on the path", typedPathWord: "on the path, with types", pathEdge: "step of the path",
 	pathPair: "two steps of the path", pathCluster: "on the path", pathModifier: "phrase on the path",

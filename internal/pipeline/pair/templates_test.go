@@ -82,6 +82,7 @@ func TestEveryTemplateKeepsItsHashesAndMeaning(t *testing.T) {
 		}
 	}
 	explainTerms(uses, docs[0].Doc)
+	explainNews(uses)
 	lines := strings.Split(string(pinned), "\n")
 	for n := template(1); int(n) < len(templateNames); n++ {
 		if len(uses[n]) == 0 {

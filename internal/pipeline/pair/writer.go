@@ -114,8 +114,8 @@ func (w *Writer) number(n int) atom {
 }
 
 var (
-	typeNames  = [mention.Types]string{"PERSON", "ORGANISATION", "PLACE", "NAME", "DATE", "TERM"}
-	formNames  = [...]string{"name", "pronoun", "description", "date", "term", "nested name"}
+	typeNames  = [mention.Types]string{"PERSON", "ORGANISATION", "PLACE", "NAME", "DATE", "TERM", "AMOUNT"}
+	formNames  = [...]string{"name", "pronoun", "description", "date", "term", "nested name", "title", "amount"}
 	orderNames = [...]string{"X before Y", "Y before X", "Y inside X", "X in another sentence", "Y in another sentence"}
 	turnNames  = [...]string{mention.Up: "→", mention.Top: "", mention.Down: "←"}
 )

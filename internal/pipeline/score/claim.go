@@ -153,8 +153,8 @@ func (s *Scorer) Claim(x *Finding) (_ Claim, ok bool) {
 	}
 	k, object := s.engine.view.KB, &s.page.Referents[x.Pair.Object]
 	switch {
-	case object.Type != mention.Date && c.Object == nil:
-	case !bound.InKB:
+	case !object.Type.IsValue() && c.Object == nil:
+	case !bound.InKB, object.Type == mention.Quantity:
 		c.Status = fact.New
 	case object.Type == mention.Date:
 		c.Standing = k.DateStanding(c.Subject.Entity, bound.Property, object.Date)

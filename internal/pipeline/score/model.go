@@ -40,6 +40,7 @@ type Property struct {
 	ID, Label string
 	Examples  int  // Pairs that it was learned from.
 	Dated     bool // Its objects are dates.
+	Counted   bool `json:",omitempty"` // Its objects are amounts.
 	// Offsets corrects the classifier's log-odds for this property, in each Mode.
 	Offsets [Modes]float32
 	// Agreement counts, at each of the Thresholds, the held-out facts that could be judged and those that were right.

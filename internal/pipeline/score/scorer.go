@@ -137,7 +137,8 @@ func (s *Scorer) readAlone(text classify.Example) (says bool) {
 
 func (s *Scorer) classify(e classify.Example, x Finding, forced []int32) {
 	dated, portable := s.page.Referents[x.Pair.Object].Type == mention.Date, s.model.Profile.Portable
-	x.Peripheral = x.Pair.Subject != s.page.Topic || x.Mode == ByText && !portable && !dated
+	counted := s.page.Referents[x.Pair.Object].Type == mention.Quantity
+	x.Peripheral = x.Pair.Subject != s.page.Topic || x.Mode == ByText && !portable && !dated && !counted
 	floor := float32(centralFloor)
 	if portable {
 		floor = portableFloor
@@ -146,7 +147,7 @@ func (s *Scorer) classify(e classify.Example, x Finding, forced []int32) {
 	}
 	first := len(s.findings)
 	for _, p := range s.predict(e, floor*boost.Flag(forced == nil)) {
-		if int(p.Label) >= len(s.model.Properties) || s.model.Properties[p.Label].Dated != dated || !s.joins(x.Pair, p.Label) {
+		if int(p.Label) >= len(s.model.Properties) || s.model.Properties[p.Label].Dated != dated || s.model.Properties[p.Label].Counted != counted || !s.joins(x.Pair, p.Label) {
 			continue
 		}
 		x.Label, x.Support, x.Logit = p.Label, p.Support, boost.Logit(p.Probability)

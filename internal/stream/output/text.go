@@ -1,20 +1,23 @@
 package output
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/factmill/factmill/internal/lang/date"
 )
 
+var negative = regexp.MustCompile(`^-\d+(\.\d+)?$`)
+
 // Inert puts an apostrophe before a cell that a spreadsheet would run as a formula, even once it has
-// trimmed or unquoted it. A date before the common era starts with a minus sign, and runs nothing.
+// trimmed or unquoted it. A negative number, or a date before the common era, runs nothing.
 func Inert(cell string) string {
 	bare := strings.TrimLeftFunc(cell, func(r rune) bool { return r == '"' || unicode.IsSpace(r) || unicode.IsControl(r) })
 	if bare == "" || !strings.Contains("=+-@", bare[:1]) {
 		return cell
 	}
-	if d, ok := date.ISO(cell); ok && d.String() == cell {
+	if d, ok := date.ISO(cell); ok && d.String() == cell || negative.MatchString(cell) {
 		return cell
 	}
 	return "'" + cell

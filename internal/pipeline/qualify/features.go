@@ -1,0 +1,235 @@
+package qualify
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/factmill/factmill/internal/lang"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/nlp"
+)
+
+// template is a kind of feature. Its number is part of each feature's hash, so new ones go at the end.
+type template uint32
+
+const (
+	bias template = iota + 1
+	before
+	after
+	governor
+	place
+	pathShape
+	pathWord
+	wordBetween
+	rivalsBetween
+	precision
+	verbOfSide
+	nearSide
+	tense
+	deed
+	epithet
+	pastDate
+)
+
+const (
+	maxPath     = 6
+	nearWords   = 6   // Before a side: "former" in "former US Vice President Ada Obi".
+	maxMentions = 150 // Of the document, that are searched for what else it says of a person.
+)
+
+// describer turns a statement and its candidates into hashed features.
+type describer struct {
+	Statement
+	features []uint32
+	path     mention.Path
+}
+
+func (d *describer) add(t template, parts ...uint32) {
+	h := uint32(t)
+	for _, part := range parts {
+		h = classify.Join(h, part)
+	}
+	d.features = append(d.features, h)
+}
+
+func (d *describer) sentence() *mention.Sentence {
+	return &d.Text.Sentences[d.Text.Words[d.Object.Head].Sentence]
+}
+
+// sides returns those of the object and the subject that stand in the sentence.
+func (d *describer) sides() []*mention.Mention {
+	if d.Text.Words[d.Subject.Head].Sentence != d.Text.Words[d.Object.Head].Sentence {
+		return []*mention.Mention{d.Object}
+	}
+	return []*mention.Mention{d.Object, d.Subject}
+}
+
+// word is a lemma of the sentence, or what stands for a side, another mention or a number.
+func (d *describer) word(i int32) uint32 {
+	const outside, object, subject, number, types = 0, 1, 2, 3, 4
+	if i < d.sentence().Start || i >= d.sentence().End {
+		return outside
+	}
+	switch w := &d.Text.Words[i]; {
+	case i >= d.Object.Start && i < d.Object.End:
+		return object
+	case i >= d.Subject.Start && i < d.Subject.End:
+		return subject
+	case w.Mention != mention.None:
+		return types + uint32(d.Text.Referents[d.Text.Mentions[w.Mention].Referent].Type)
+	case w.Tag == nlp.NUM:
+		return number
+	default:
+		return w.Root
+	}
+}
+
+// verbAbove returns the verb or predicate on which a word depends, or None.
+func (d *describer) verbAbove(i int32) int32 {
+	words := d.Text.Words
+	for n := words[i].Depth; n > 0 && words[i].Tag != nlp.VERB && !words[i].Copular; n-- {
+		i = words[i].Head
+	}
+	if words[i].Tag != nlp.VERB && !words[i].Copular {
+		return mention.None
+	}
+	return i
+}
+
+func bit(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// describe tells how a candidate stands to the two sides.
+func (d *describer) describe(c candidate) {
+	words, m := d.Text.Words, mention.Mention{Start: c.Start, End: c.End, Head: c.Start}
+	for i := c.Start; i < c.End; i++ {
+		if words[i].Depth < words[m.Head].Depth {
+			m.Head = i
+		}
+	}
+	left, verb := d.word(c.Start-1), d.verbAbove(m.Head)
+	d.features = d.features[:0]
+	d.add(bias)
+	d.add(before, left)
+	d.add(before, left, d.word(c.Start-2))
+	d.add(after, d.word(c.End))
+	d.add(after, d.word(c.End), d.word(c.End+1))
+	d.add(after, d.word(c.End), left, 0)
+	d.add(governor, d.word(words[m.Head].Head), left)
+	d.add(governor, d.word(verb))
+	d.add(precision, bit(c.date.Month > 0), bit(c.date.Day > 0), bit(c.date.Year == d.Today.Year))
+	for side, s := range d.sides() {
+		d.describeWay(s, &m, uint32(side), c)
+		d.add(verbOfSide, uint32(side), bit(d.verbAbove(s.Head) == verb), d.word(verb))
+		d.add(verbOfSide, uint32(side), bit(d.verbAbove(s.Head) == verb))
+	}
+}
+
+// describeWay tells the way from a side to a candidate, through the tree and along the words.
+func (d *describer) describeWay(s, m *mention.Mention, side uint32, c candidate) {
+	p, left := d.Text, d.word(c.Start-1)
+	from, to, order := min(s.End, m.End), max(s.Start, m.Start), bit(s.Start < m.Start)
+	d.add(place, side, order, uint32(bits.Len(uint(max(to-from, 0)))))
+	var dates, alike, pattern uint32
+	for i := from; i < to; i++ {
+		w := d.word(i)
+		pattern = classify.Join(pattern, w)
+		if to-from <= 2*nearWords {
+			d.add(wordBetween, side, order, w)
+		}
+		if p.Words[i].Mention != mention.None {
+			between := p.Referents[p.Mentions[p.Words[i].Mention].Referent].Type
+			dates, alike = dates|bit(between == mention.Date), alike|bit(between == p.Referents[s.Referent].Type)
+		}
+	}
+	d.add(wordBetween, side, order, pattern, 0)
+	d.add(rivalsBetween, side, order, dates, alike)
+	d.add(rivalsBetween, side, order, dates, alike, left)
+	p.Trace(s, m, &d.path)
+	shape := side
+	for _, step := range d.path.Steps[:min(len(d.path.Steps), maxPath)] {
+		shape = classify.Join(shape, classify.Join(uint32(step.Dep)<<2|uint32(step.Direction), d.word(step.Marker)))
+		d.add(pathWord, side, d.word(step.Word))
+		d.add(pathWord, side, d.word(step.Word), left)
+	}
+	d.add(pathShape, shape)
+	d.add(pathShape, shape, d.word(d.verbAbove(m.Head)))
+	d.add(pathShape, side, uint32(min(len(d.path.Steps), maxPath)), bit(d.path.Asserted))
+}
+
+// describeEnding tells what may show that a fact is over.
+func (d *describer) describeEnding() {
+	p, sides := d.Text, d.sides()
+	d.features = d.features[:0]
+	d.add(bias)
+	for side, s := range sides {
+		d.add(before, uint32(side), d.word(s.Start-1))
+		d.add(after, uint32(side), d.word(s.End))
+		for i := s.Start - 1; i >= max(d.sentence().Start, s.Start-nearWords) && p.Words[i].Tag != nlp.VERB && p.Words[i].Tag != nlp.CCONJ; i-- {
+			if p.Words[i].Mention == mention.None {
+				d.add(nearSide, d.word(i))
+			}
+		}
+		verb := d.verbAbove(s.Head)
+		d.add(verbOfSide, uint32(side), d.word(verb), uint32(p.Words[s.Head].Dep), d.word(p.Words[s.Head].Marker))
+		if p.Referents[s.Referent].Type == mention.Person {
+			d.describeLife(s.Referent)
+		}
+	}
+	for _, i := range d.sentence().Mentions {
+		if r := &p.Referents[p.Mentions[i].Referent]; r.Type == mention.Date && r.Date.Year < d.Today.Year-1 {
+			d.add(pastDate)
+			break
+		}
+	}
+	if len(sides) > 1 {
+		d.describeTie()
+	}
+}
+
+// describeTie tells the words that join the two sides, with their tense and their modifiers.
+func (d *describer) describeTie() {
+	p := d.Text
+	p.Trace(d.Subject, d.Object, &d.path)
+	for _, step := range d.path.Steps[:min(len(d.path.Steps), maxPath)] {
+		d.add(pathWord, d.word(step.Word), d.word(step.Marker))
+		if p.Words[step.Word].Tag == nlp.VERB {
+			d.add(tense, p.Words[step.Word].Lower)
+		}
+		for i := max(d.sentence().Start, step.Word-nearWords); i < step.Word; i++ {
+			if w := &p.Words[i]; w.Head == step.Word && (w.Tag == nlp.AUX || w.Tag == nlp.ADV || w.Tag == nlp.ADJ) {
+				d.add(tense, w.Lower)
+				d.add(tense, w.Lower, d.word(step.Word))
+			}
+		}
+	}
+}
+
+// describeLife tells what the document says that a person did, as dying ends a job, and whether it calls them "former".
+func (d *describer) describeLife(person int32) {
+	p, first := d.Text, len(d.features)
+	for _, m := range p.Mentions[:min(len(p.Mentions), maxMentions)] {
+		if m.Referent != person {
+			continue
+		}
+		head := &p.Words[m.Head]
+		for n := 0; n < 2 && head.Head != mention.None && (head.Dep == nlp.Appos || head.Dep == nlp.Flat); n++ {
+			head = &p.Words[head.Head]
+		}
+		if head.Head != mention.None && (head.Dep.Base() == nlp.Nsubj || head.Dep == nlp.NmodPoss) {
+			d.add(deed, p.Words[head.Head].Root)
+		}
+		for _, w := range p.Words[max(p.Sentences[head.Sentence].Start, m.Start-nearWords):m.Start] {
+			if lang.RoleOf(w.Lower)&lang.Tenure != 0 {
+				d.add(epithet, w.Lower)
+			}
+		}
+	}
+	slices.Sort(d.features[first:])
+	d.features = d.features[:first+len(slices.Compact(d.features[first:]))]
+}

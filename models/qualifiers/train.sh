@@ -1,0 +1,18 @@
+#!/bin/sh
+# Rebuilds the head that qualifies facts. Usage: models/qualifiers/train.sh DATA
+# docs/model.md describes the data folder.
+set -eu
+data=${1:?usage: models/qualifiers/train.sh DATA}
+here=$(dirname "$0")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+go build -C "$here/.." -o "$work" ./sentences ./qualifiers
+"$work/sentences" "$here/../news.txt" >"$work/news.jsonl"
+"$work/sentences" "$here/../passages.txt" "$data"/news/plain-*.jsonl.gz >"$work/passages.jsonl"
+"$work/sentences" "$here/../sentences.txt" >"$work/plain.jsonl"
+articles=$data/news/wikinews-train.jsonl.gz
+
+# The plain sentences label no qualifiers. They only show which properties take none.
+"$work/qualifiers" "$work/news.jsonl" "$work/passages.jsonl" "$articles" "$work/plain.jsonl" "$data/gold/hyperred-train.jsonl.gz" >"$work/head"
+mv "$work/head" "$here/../qualifiers.head"
