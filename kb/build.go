@@ -49,6 +49,7 @@ func (b *builder) write(ctx context.Context, w *writer) error {
 		func() error { return writeText(ctx, w, r.names) },
 		func() error { return writeDates(ctx, w, r.dates) },
 		func() error { return writeVague(ctx, w, r.vague) },
+		func() error { return writeDetails(ctx, w, r.details) },
 		func() error { return writeStatements(ctx, w, deprecatedSection, r.deprecated, nil) },
 		func() error { return writeStatements(ctx, w, outSection, r.out, in) },
 		func() error { return writeStatements(ctx, w, inSection, in, nil) },

@@ -183,6 +183,8 @@ func (b *builder) add(r *kbsource.Record) error {
 	switch r.Kind {
 	case kbsource.Fact, kbsource.DatedFact, kbsource.DoubtfulFact, kbsource.VagueFact:
 		b.record = b.encodeStatement(r)
+	case kbsource.DetailedFact:
+		b.record = b.encodeDetail(r)
 	case kbsource.Label, kbsource.FallbackLabel, kbsource.Title, kbsource.Alias:
 		b.record = append(b.start(r, b.dictionary.add(r.Subject, r.Marks), 0), r.Object...)
 	case kbsource.SubjectClass, kbsource.ObjectClass:
@@ -220,6 +222,17 @@ func (b *builder) encodeStatement(r *kbsource.Record) []byte {
 		}
 	}
 	return binary.BigEndian.AppendUint32(record, b.dictionary.add(r.Object, r.ObjectMarks()|linked))
+}
+
+func (b *builder) encodeDetail(r *kbsource.Record) []byte {
+	p, object := b.property(r.Property), uint32(None)
+	record := b.start(r, b.dictionary.add(r.Subject, r.Marks|linked), p.met)
+	if r.Object == "" {
+		p.traits |= kbsource.TakesAmounts
+	} else {
+		object = b.dictionary.add(r.Object, r.ObjectMarks()|linked)
+	}
+	return appendDetail(binary.BigEndian.AppendUint32(record, object), r.Detail)
 }
 
 // note keeps a record that needs no place on the tape.

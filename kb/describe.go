@@ -2,6 +2,8 @@ package kb
 
 import (
 	"slices"
+
+	"github.com/factmill/factmill/fact"
 )
 
 // Description is an entity with its names and statements. Its strings point into the KB.
@@ -13,6 +15,7 @@ type Description struct {
 	Loaded     bool     `json:"loaded" doc:"False when the KB's sources only refer to the entity."`
 	Incoming   int      `json:"incoming" doc:"The statements that have it as their object."`
 	Statements []Claim  `json:"statements"`
+	Amounts    []Claim  `json:"amounts,omitempty"`
 }
 
 // Claim is a statement that is not deprecated, with its names spelled out.
@@ -21,6 +24,9 @@ type Claim struct {
 	PropertyLabel string `json:"property_label"`
 	Object        string `json:"object"`
 	ObjectLabel   string `json:"object_label"`
+	Unit          string `json:"unit,omitempty"`
+	// Qualifiers are those of one of its periods.
+	Qualifiers fact.Qualifiers `json:"qualifiers,omitzero"`
 }
 
 // Describe returns the record of an entity that people see.
@@ -29,16 +35,35 @@ func (k *KB) Describe(e Entity) Description {
 		ID: k.ID(e), Label: k.Label(e), Aliases: slices.AppendSeq([]string{}, k.Aliases(e)), Title: k.Title(e),
 		Loaded: k.Loaded(e), Incoming: len(k.In(e)), Statements: []Claim{},
 	}
-	add := func(p Property, object, label string) {
-		described.Statements = append(described.Statements, Claim{k.PropertyID(p), k.PropertyLabel(p), object, label})
+	claim := func(p Property, object, label string, period Period) Claim {
+		return Claim{Property: k.PropertyID(p), PropertyLabel: k.PropertyLabel(p), Object: object, ObjectLabel: label, Qualifiers: qualifiersOf(period)}
+	}
+	periods := map[Statement]Period{}
+	for d := range k.Details(e) {
+		periods[Statement{d.Property, d.Entity}] = d.Period
+		if d.Entity == None {
+			c := claim(d.Property, d.Amount.Decimal(), d.Amount.String(), d.Period)
+			c.Unit = d.Amount.Unit
+			described.Amounts = append(described.Amounts, c)
+		}
 	}
 	for _, s := range k.Out(e) {
-		add(s.Property, k.ID(s.Entity), k.Label(s.Entity))
+		described.Statements = append(described.Statements, claim(s.Property, k.ID(s.Entity), k.Label(s.Entity), periods[s]))
 	}
 	for _, s := range k.Dates(e) {
 		if !s.Deprecated {
-			add(s.Property, s.Date.String(), s.Date.String())
+			described.Statements = append(described.Statements, claim(s.Property, s.Date.String(), s.Date.String(), Period{}))
 		}
 	}
 	return described
+}
+
+func qualifiersOf(p Period) fact.Qualifiers {
+	spell := func(d Date) string {
+		if d == (Date{}) {
+			return ""
+		}
+		return d.String()
+	}
+	return fact.Qualifiers{Start: spell(p.Start), End: spell(p.End), Time: spell(p.Time), Ended: p.Ended}
 }

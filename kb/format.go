@@ -19,7 +19,7 @@ import (
 // their types on 64-bit machines, with zeros for padding.
 const (
 	magic      = "\x89FMKB\r\n\x1a"
-	version    = 2 // 1 lacks vagueSection and merged items, and its inverses need resettleInverses
+	version    = 2 // 1 lacks vagueSection, detailsSection and merged items, and its inverses need resettleInverses
 	headerSize = 1024
 	blockSize  = 64 << 10
 	alignment  = 64
@@ -43,7 +43,8 @@ const (
 	schemasSection    section = 24 // a storedSchema for each property
 	checksumsSection  section = 25 // the last in the file
 	vagueSection      section = 26 // list of vagueStatement
-	sectionCount              = 28
+	detailsSection    section = 28 // list of storedDetail
+	sectionCount              = 30
 )
 
 type header struct {

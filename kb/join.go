@@ -72,6 +72,11 @@ func (k *KB) appendEntity(records []kbsource.Record, e Entity) []kbsource.Record
 	for _, s := range k.vague.row(k.file, int(e)) {
 		records = append(records, kbsource.Record{Kind: kbsource.VagueFact, Subject: id, Property: k.PropertyID(s.property), Years: s.years})
 	}
+	for d := range k.Details(e) {
+		records = append(records, kbsource.Record{
+			Kind: kbsource.DetailedFact, Subject: id, Property: k.PropertyID(d.Property), Object: k.ID(d.Entity), Detail: &kbsource.Detail{Period: d.Period, Amount: d.Amount},
+		})
+	}
 	for _, s := range k.Dates(e) {
 		records = append(records, kbsource.Record{
 			Kind: kbsource.DatedFact, Subject: id, Property: k.PropertyID(s.Property), Date: s.Date, Deprecated: s.Deprecated,

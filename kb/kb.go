@@ -1,5 +1,5 @@
 // Package kb builds and reads a knowledge base: entities with their names, and statements that link
-// an entity to another or to a date.
+// an entity to another, to a date or to an amount.
 //
 // [Open] takes TSV and CSV tables, Wikidata JSON, RDF, OBO and built KBs, in any mix. [Build] saves
 // the result as one file. Open maps a large one into memory without reading it, so a KB of any size is
@@ -65,6 +65,7 @@ type KB struct {
 	out, in, deprecated list[Statement]
 	dates               list[DateStatement]
 	vague               list[vagueStatement]
+	details             list[storedDetail]
 	names, titles       index
 	filter              []uint64
 	classes             list[Entity] // two rows for each property: subjects' and objects'
@@ -81,7 +82,7 @@ func newKB(f *file) *KB {
 		out: listAt[Statement](f, outSection), in: listAt[Statement](f, inSection), deprecated: listAt[Statement](f, deprecatedSection),
 		dates: listAt[DateStatement](f, datesSection), names: indexAt(f, namesSection), titles: indexAt(f, titlesSection),
 		filter: arrayAt[uint64](f, filterSection), vague: listAt[vagueStatement](f, vagueSection),
-		classes: listAt[Entity](f, classesSection), absent: listAt[byte](f, absentSection),
+		classes: listAt[Entity](f, classesSection), absent: listAt[byte](f, absentSection), details: listAt[storedDetail](f, detailsSection),
 	}
 	k.schemas, k.implying, k.propertyByLabel = sync.OnceValue(k.readSchemas), sync.OnceValue(k.indexInverses), sync.OnceValue(k.indexPropertyLabels)
 	return k

@@ -21,6 +21,7 @@ type replayer struct {
 	out, deprecated *spill.Sorter // subject, property, object
 	dates           *spill.Sorter // subject, property, date, deprecated
 	vague           *spill.Sorter // subject, property, years
+	details         *spill.Sorter // subject, property, object, detail
 	names           *spill.Sorter // row, kind, place in the sources (for labels and titles), name
 	done            int64
 }
@@ -31,7 +32,8 @@ const reportEvery = 1 << 16
 var classKinds = [2]kbsource.Kind{kbsource.SubjectClass, kbsource.ObjectClass}
 
 func (b *builder) replay(ctx context.Context, n *numbering) (*replayer, error) {
-	r := &replayer{builder: b, doubts: n.doubts, out: b.newSorter(), deprecated: b.newSorter(), dates: b.newSorter(), vague: b.newSorter(), names: b.newSorter()}
+	r := &replayer{builder: b, doubts: n.doubts, out: b.newSorter(), deprecated: b.newSorter(), dates: b.newSorter(), vague: b.newSorter(),
+		details: b.newSorter(), names: b.newSorter()}
 	segments := b.segments
 	for record, err := range n.rows.Sorted(ctx) {
 		if err != nil {
@@ -84,6 +86,12 @@ func (r *replayer) sort(record []byte) error {
 		object = r.rows[binary.BigEndian.Uint32(rest)].entity
 	case kind == kbsource.DatedFact:
 		return r.dates.Add(append(append(r.record, rest...), deprecated))
+	case kind == kbsource.DetailedFact:
+		object = binary.BigEndian.Uint32(rest)
+		if Entity(object) != None {
+			object = r.rows[object].entity
+		}
+		return r.details.Add(append(binary.BigEndian.AppendUint32(r.record, object), rest[4:]...))
 	case kind == kbsource.VagueFact:
 		return r.vague.Add(append(r.record, rest...))
 	case kind == kbsource.DoubtfulFact && p.takesDates:

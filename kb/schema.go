@@ -12,6 +12,8 @@ type Schema struct {
 	Dated        bool // its values are dates
 	SingleValued bool // a subject has one value, so a second is a conflict
 
+	Counted bool // some of its values are amounts, which Count leaves out
+
 	// Inverse holds, with subject and object swapped, wherever this property does. That is one-way:
 	// "child" is the inverse of "father", and has none itself. A symmetric property is its own.
 	Inverse    Property
@@ -57,7 +59,7 @@ func (k *KB) storedSchema(p Property) storedSchema {
 func (k *KB) Schema(p Property) Schema {
 	s := k.storedSchema(p)
 	schema := Schema{
-		Count: int(s.count), Dated: s.findings&dated != 0, SingleValued: s.findings&singleValued != 0,
+		Count: int(s.count), Dated: s.findings&dated != 0, Counted: s.stated&kbsource.TakesAmounts != 0, SingleValued: s.findings&singleValued != 0,
 		SubjectClasses: k.classes.row(k.file, 2*int(p)), ObjectClasses: k.classes.row(k.file, 2*int(p)+1),
 	}
 	if s.findings&hasInverse != 0 {

@@ -32,6 +32,7 @@ func (k *KB) Standing(subject Entity, p Property, object Entity) Standing {
 	reverses := func(q Property) bool { return k.Has(object, q, subject) }
 	narrows := func(v Statement) bool { return k.narrower(v.Entity, object, maxClassDepth) }           // A drama film is a film.
 	nested := func(v Statement) bool { return k.nests(v.Entity, object) || k.nests(object, v.Entity) } // A town and its district are one answer.
+	holds := func(v Statement) bool { return !k.hasEnded(subject, v) }
 	none := func(v vagueStatement) bool { return v.property == p && v.years.Empty() }
 	switch {
 	case k.Has(subject, p, object):
@@ -43,7 +44,7 @@ func (k *KB) Standing(subject Entity, p Property, object Entity) Standing {
 	case slices.ContainsFunc(values, narrows):
 		return Standing{Status: fact.Known, Filled: true, OtherForm: true}
 	case len(values) == 0 && slices.ContainsFunc(k.vague.row(k.file, int(subject)), none),
-		len(values) > 0 && k.Schema(p).SingleValued && !slices.ContainsFunc(values, nested):
+		k.Schema(p).SingleValued && slices.ContainsFunc(values, holds) && !slices.ContainsFunc(values, nested):
 		return Standing{Status: fact.Conflict, Filled: true, Rivalled: len(values) > 0}
 	}
 	return Standing{Status: fact.New, Filled: len(values) > 0}

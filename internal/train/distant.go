@@ -112,6 +112,11 @@ func (l *labeller) setSubject(e kb.Entity) {
 	for _, st := range l.KB.Dates(e) {
 		l.known = append(l.known, int32(st.Property))
 	}
+	for d := range l.KB.Details(e) {
+		if d.Entity == kb.None {
+			l.known = append(l.known, int32(d.Property))
+		}
+	}
 	slices.Sort(l.known)
 	l.known = slices.Compact(l.known)
 }
@@ -152,7 +157,7 @@ func (l *labeller) labelPair(p *link.Page, x *pair.Pair, subject *link.Candidate
 			b.spelled = append(b.spelled, l.spell(l.speller, p, x, subject, c, labels))
 		}
 	}
-	l.anyLabels = l.appendDateLabels(l.anyLabels[:0], &p.Referents[x.Object])
+	l.anyLabels = l.appendValueLabels(l.anyLabels[:0], &p.Referents[x.Object])
 	candidates := p.Candidates(x.Object)
 	for i := range candidates {
 		c := &candidates[i]
@@ -186,7 +191,7 @@ func (l *labeller) labelPair(p *link.Page, x *pair.Pair, subject *link.Candidate
 		if p.Form(x.Object).IsTerm() {
 			return
 		}
-		if p.Referents[x.Object].Type != mention.Date {
+		if !p.Referents[x.Object].Type.IsValue() {
 			share *= textShare
 		}
 	}
@@ -218,7 +223,14 @@ func (l *labeller) appendLabels(labels []int32, o kb.Entity) []int32 {
 	return slices.Compact(labels)
 }
 
-func (l *labeller) appendDateLabels(labels []int32, object *mention.Referent) []int32 {
+func (l *labeller) appendValueLabels(labels []int32, object *mention.Referent) []int32 {
+	if object.Type == mention.Quantity {
+		for d := range l.KB.Details(l.subject) {
+			if d.Entity == kb.None && object.Amount.Rounds(d.Amount) {
+				labels = append(labels, int32(d.Property))
+			}
+		}
+	}
 	if object.Type != mention.Date {
 		return labels
 	}

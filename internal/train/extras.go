@@ -8,7 +8,8 @@ import (
 	"github.com/factmill/factmill/internal/pipeline/pair"
 )
 
-// chooseExtras has the model read job titles and amounts if people labelled a property whose objects are mostly such.
+// chooseExtras has the model read job titles and amounts if people labelled a property whose objects are mostly such,
+// and amounts also if the KB has some.
 // It notes which texts they were labelled in, as elsewhere an unlabelled one says nothing.
 func (j *Job) chooseExtras() {
 	if j.Profile.Terms {
@@ -32,7 +33,7 @@ func (j *Job) chooseExtras() {
 		}
 	}
 	titled, counted := leading(titles), leading(amounts)
-	j.Profile.News, j.Profile.Amounts = titled != nil, j.Profile.Amounts || counted != nil
+	j.Profile.News, j.Profile.Amounts = titled != nil, j.labels.amounts || counted != nil
 	for _, g := range j.Gold {
 		g.titles = !slices.ContainsFunc(titled, func(label int32) bool { return !slices.Contains(g.checked, label) })
 		g.amounts = slices.ContainsFunc(counted, func(label int32) bool { return slices.Contains(g.checked, label) })

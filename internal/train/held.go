@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
@@ -110,6 +111,9 @@ func (j *judge) byKB(page *sample.Page, parse *nlp.Doc, out *[]heldRow) {
 				row.judged = row.judged || st.Property == bound.Property
 				row.right = row.right || st.Property == bound.Property && agrees(st, target.Date)
 			}
+		} else if target.Type == mention.Quantity {
+			standing := k.AmountStanding(x.Subject.Entity, bound.Property, target.Amount, kb.Date{})
+			row.judged, row.right = standing.Filled, standing.Status == fact.Known
 		} else if len(objects) > 0 {
 			row.judged = len(kb.WithProperty(k.Out(x.Subject.Entity), bound.Property)) > 0
 			row.right = slices.ContainsFunc(objects, func(c link.Candidate) bool { return k.Has(x.Subject.Entity, bound.Property, c.Entity) })

@@ -45,6 +45,7 @@ func (j *Job) prepareLabels() {
 			inverse = int32(schema.Inverse)
 		}
 		s.inverse, j.Profile.Dates = append(s.inverse, inverse), j.Profile.Dates || schema.Dated
+		s.amounts = s.amounts || schema.Counted
 		s.properties = append(s.properties, score.Property{ID: strings.Clone(j.KB.PropertyID(kb.Property(p))), Label: strings.Clone(j.KB.PropertyLabel(kb.Property(p)))})
 	}
 	for _, g := range j.Gold {

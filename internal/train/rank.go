@@ -68,7 +68,7 @@ func (j *Job) fitRankers(ctx context.Context, m *score.Model, held []heldRow) er
 		}
 		for row, group := range facts {
 			// The report is of the mode that most of a property's facts come from.
-			if p := properties[row.fact.label]; row.judged && (mode == score.ByEntity || m.Profile.Portable || p.Dated) {
+			if p := properties[row.fact.label]; row.judged && (mode == score.ByEntity || m.Profile.Portable || p.Dated || p.Counted) {
 				noteAgreement(p, group.Verdict(false).Confidence, row.right)
 				m.Report.Calibrated = true
 			}

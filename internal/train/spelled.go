@@ -148,6 +148,8 @@ func (r *round) spell(speller *pair.Writer, p *link.Page, x *pair.Pair, subject,
 		e.Object, e.ObjectLabel = k.ID(object.Entity), k.Label(object.Entity)
 	} else if referent := &p.Referents[x.Object]; referent.Type == mention.Date {
 		e.Object = referent.Date.String()
+	} else if referent.Type == mention.Quantity {
+		e.Object = referent.Amount.String()
 	}
 	for _, label := range labels {
 		property := &r.labels.properties[label]

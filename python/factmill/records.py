@@ -29,6 +29,15 @@ class Evidence(Passage):
     context: NotRequired[list[Passage]]
 
 
+class Qualifiers(TypedDict, total=False):
+    start: str
+    end: str
+    time: str
+    ended: bool
+    share: float
+    of: str
+
+
 class Fact(TypedDict):
     subject: str | None
     subject_label: str
@@ -44,6 +53,8 @@ class Fact(TypedDict):
     object_class: NotRequired[str]
     object_key: NotRequired[str]
     object_node: NotRequired[str]
+    unit: NotRequired[str]
+    qualifiers: NotRequired[Qualifiers]
     approximate: NotRequired[bool]
     inferred: NotRequired[bool]
     confidence: float

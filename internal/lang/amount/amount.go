@@ -4,6 +4,7 @@ package amount
 import (
 	"cmp"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -112,4 +113,15 @@ func ItemOfUnit(unit string) string {
 		}
 	}
 	return ""
+}
+
+// maxRounding is the share by which a round number may be off: 20,000 does not stand for 24,000.
+const maxRounding = 0.05
+
+// Rounds reports whether a may be exact, rounded to the digits that a has.
+func (a Amount) Rounds(exact Amount) bool {
+	digits, power, _ := strings.Cut(strconv.FormatFloat(math.Abs(a.Value), 'e', -1, 64), "e")
+	exponent, _ := strconv.Atoi(power) // FormatFloat wrote it.
+	place := math.Pow10(exponent - max(len(digits)-len("1."), 0))
+	return a.Unit == exact.Unit && math.Abs(a.Value-exact.Value) <= min(place/2, maxRounding*math.Abs(a.Value))
 }

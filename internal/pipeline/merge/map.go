@@ -48,8 +48,8 @@ func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
 	for findings := range m.scorer.Findings(page, nil) {
 		for _, c := range m.scorer.Claims(findings) {
 			property := &m.engine.Properties[c.Finding.Label]
-			// A fact is no longer rivalled if any sentence says that it has ended.
-			wanted := opts.Filter.KeepsStatus(c.Status) || c.Rivalled && opts.Filter.KeepsStatus(fact.New)
+			// Qualifiers may yet change the status of a rivalled fact, and of an amount.
+			wanted := opts.Filter.KeepsStatus(c.Status) || c.Rivalled && opts.Filter.KeepsStatus(fact.New) || m.comparesAmount(&c)
 			if wanted && opts.Filter.KeepsProperty(property.ID, property.Label) {
 				out = m.appendClaim(out, &c, opts)
 			}
@@ -70,12 +70,21 @@ func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
 			break
 		}
 		r.qualifiers = m.qualifiers(x, v, opts.Qualifiers)
+		if m.comparesAmount(c) {
+			time, _ := date.ISO(r.qualifiers.Time) // Zero if there is none.
+			r.status = m.engine.Linker.View.KB.AmountStanding(c.Subject.Entity, m.engine.Properties[x.Label].Property, m.page.Referents[x.Pair.Object].Amount, time).Status
+		}
 		if opts.Explain {
 			r.evidence.Path, r.evidence.Reasons = m.scorer.Explain(x, int(v.Support))
 		}
 		out = r.append(out, m.engine.Properties[x.Label].ID)
 	}
 	return out
+}
+
+// comparesAmount reports whether a claim is of an amount for which the KB has others.
+func (m *Mapper) comparesAmount(c *score.Claim) bool {
+	return c.Filled && m.page.Referents[c.Finding.Pair.Object].Type == mention.Quantity
 }
 
 func (m *Mapper) qualifiers(x *score.Finding, v score.Vote, head *qualify.Head) fact.Qualifiers {

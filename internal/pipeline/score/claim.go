@@ -154,8 +154,10 @@ func (s *Scorer) Claim(x *Finding) (_ Claim, ok bool) {
 	k, object := s.engine.view.KB, &s.page.Referents[x.Pair.Object]
 	switch {
 	case !object.Type.IsValue() && c.Object == nil:
-	case !bound.InKB, object.Type == mention.Quantity:
+	case !bound.InKB:
 		c.Status = fact.New
+	case object.Type == mention.Quantity:
+		c.Standing = k.AmountStanding(c.Subject.Entity, bound.Property, object.Amount, kb.Date{})
 	case object.Type == mention.Date:
 		c.Standing = k.DateStanding(c.Subject.Entity, bound.Property, object.Date)
 	default:

@@ -23,16 +23,25 @@ const (
 	aliasesRole
 	titleRole
 	typeRole
-	subjectLabelRole // these four come with exported facts
+	subjectLabelRole // these come with exported facts
 	propertyLabelRole
 	objectLabelRole
 	approximateRole
+	objectTypeRole
+	unitRole
+	startRole
+	endRole
+	timeRole
+	endedRole
 	roleCount
 )
 
 func (r role) isOfFact() bool { return r == subjectRole || r == propertyRole || r == objectRole }
 
-var roleNames = [roleCount]string{"subject", "property", "object", "id", "label", "aliases", "title", "type", "subject_label", "property_label", "object_label", "approximate"}
+var roleNames = [roleCount]string{
+	"subject", "property", "object", "id", "label", "aliases", "title", "type", "subject_label", "property_label", "object_label", "approximate",
+	"object_type", "unit", "start", "end", "time", "ended",
+}
 
 // labelRoles give the labels of a fact's three parts.
 var labelRoles = [idRole]role{subjectRole: subjectLabelRole, propertyRole: propertyLabelRole, objectRole: objectLabelRole}

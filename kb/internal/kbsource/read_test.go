@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 )
 
-var kindNames = [...]string{"label", "fallback", "title", "alias", "mention", "fact", "dated", "doubtful", "declare", "inverse", "domain", "range", "absent", "vague", "redirect"}
+var kindNames = [...]string{"label", "fallback", "title", "alias", "mention", "fact", "dated", "doubtful", "declare", "inverse", "domain", "range", "absent", "vague", "redirect", "detail"}
 
 // describe writes a record as a line for tests to compare.
 func describe(r Record) string {
@@ -21,6 +21,8 @@ func describe(r Record) string {
 		fields[3] = r.Date.String()
 	case VagueFact:
 		fields[3] = fmt.Sprint(r.Years)
+	case DetailedFact:
+		fields[3] += r.Detail.Amount.String()
 	case Declaration:
 		fields[3] = fmt.Sprintf("%b", r.Traits)
 	case Mention:

@@ -32,6 +32,7 @@ const (
 	Absent                    // Wikidata was asked for the id or title Object and has no such entity
 	VagueFact                 // Subject, Property, Years
 	Redirect                  // the item Subject was merged into Object
+	DetailedFact              // Subject, Property, Detail, and the Object of a Fact if it is no amount
 )
 
 // IsName reports whether a record of this kind gives its subject a name.
@@ -81,6 +82,7 @@ const (
 	SingleBest                         // a subject has one preferred value, and may have others
 	InverseRequired                    // a constraint says that the Inverse holds wherever the property does
 	SeveralInverses                    // it has more than one Inverse, so none of them follows from it
+	TakesAmounts                       // some of its values are amounts
 )
 
 // Record is one thing that a source states. Its strings hold no control characters.
@@ -88,6 +90,7 @@ type Record struct {
 	Subject, Property, Object string
 	Date                      date.Date
 	Years                     Years
+	Detail                    *Detail
 	Kind                      Kind
 	Marks                     Marks // of Subject
 	Traits                    Traits

@@ -109,6 +109,12 @@ func (l *layout) addFact(c *chunk, cells []string, line int) error {
 		}
 	}
 	r := Record{Kind: Fact, Marks: Held | OwnName, Subject: ids[subjectRole], Property: ids[propertyRole], Object: withoutFraction(ids[objectRole])}
+	a, isAmount := l.amount(cells)
+	if isAmount {
+		r.Object = ""
+		c.addDetailed(r, Detail{l.period(cells), a})
+		return nil
+	}
 	d, order, err := date.ParseIn(r.Object, date.Unknown)
 	_, isNumber := parseYear(r.Object)
 	switch {
@@ -135,6 +141,9 @@ func (l *layout) addFact(c *chunk, cells []string, line int) error {
 		c.flaws.note(placeholder, r.Subject, r.Property, r.Object)
 	}
 	c.add(r)
+	if r.Kind == Fact && max(l.column[startRole], l.column[endRole], l.column[timeRole], l.column[endedRole]) >= 0 {
+		c.addDetailed(r, Detail{Period: l.period(cells)})
+	}
 	return nil
 }
 

@@ -123,6 +123,7 @@ func (r *entityReader) item(id string, v *fastjson.Value) {
 				record.Property = property
 				r.add(record)
 			}
+			r.addDetail(record, key, statement)
 		}
 	})
 }

@@ -47,7 +47,7 @@ var (
 )
 
 func TestRanksAndValues(t *testing.T) {
-	wantRecords(t, rankedItem, Options{}, "mention|Q1|held", "fact|Q1|P5|Q2", "fact|Q1|P5|Q3|deprecated", "fact|Q1|P5|Q4")
+	wantRecords(t, rankedItem, Options{}, "mention|Q1|held", "fact|Q1|P5|Q2", "fact|Q1|P5|Q3|deprecated", "fact|Q1|P5|Q4", "detail|Q1|P5|3")
 }
 
 func TestMalformedClaimsAreCounted(t *testing.T) {

@@ -1,0 +1,53 @@
+package factmill
+
+import (
+	"fmt"
+	"maps"
+	"testing"
+
+	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/testenv/kbtest"
+)
+
+func TestEnrichLearnsAmountsAndComparesThemAtTheirTime(t *testing.T) {
+	const towns, lacking, stale, outdated = 60, 0, 1, 2
+	table := []byte("subject,property,object,object_type,time\n")
+	var docs []Document
+	for i := range towns {
+		town, people, year := "Upper K"+madeUp(i), 3011+97*i, 2010
+		docs = append(docs, Document{Title: town, Text: fmt.Sprintf("%s is a town with %d bridges. It had a population of %d in 2010.", town, 3+i, people)})
+		table = fmt.Appendf(table, "%s,kind,town,,\n", town)
+		if i == stale || i == outdated {
+			people, year = 1500, 2010-10*(i-stale)
+		}
+		if i != lacking {
+			table = fmt.Appendf(table, "%s,people,%d,quantity,%d\n", town, people, year)
+		}
+	}
+	_, stream, err := Enrich(t.Context(), parallel.Values(docs), TrainConfig{KB: kbtest.Open(t, string(table)), Folds: 1},
+		&fact.Filter{MinConfidence: 0.3, Properties: []string{"people"}, Statuses: fact.NotKnown()})
+	got := map[string]fact.Status{}
+	for _, f := range must(parallel.Collect(must(stream, err))) {
+		got[fmt.Sprint(f.Object, " ", f.ObjectType, " ", f.Qualifiers.Time)] = f.Status
+	}
+	want := map[string]fact.Status{"3011 quantity 2010": fact.New, "3108 quantity 2010": fact.Conflict, "3205 quantity 2010": fact.New}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAnEndedFactIsNoConflict(t *testing.T) {
+	table := "subject,property,object\nAcme Corporation,chief executive officer,Helen Carter\nWalter Kingsley,kind,person\nRobert Hill,kind,person\n"
+	for i := range 400 { // Enough to show that a firm has one.
+		table += fmt.Sprintf("firm %d,chief executive officer,person %d\n", i, i)
+	}
+	const text = "Walter Kingsley is the former chief executive of Acme Corporation. Robert Hill is the chief executive of Acme Corporation."
+	for status, want := range map[fact.Status]fact.ID{fact.New: "Walter Kingsley", fact.Conflict: "Robert Hill"} {
+		filter := &fact.Filter{MinConfidence: 0.5, Properties: []string{"chief executive officer"}, Statuses: []fact.Status{status}}
+		facts := must(must(NewExtractor(Config{KB: kbtest.Open(t, table), Filter: filter})).Text(t.Context(), text))
+		if len(facts) != 1 || facts[0].Object != want || facts[0].Qualifiers.Ended != (status == fact.New) {
+			t.Errorf("%s: got %v", status, facts)
+		}
+	}
+}
