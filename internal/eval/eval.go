@@ -33,6 +33,8 @@ type Report struct {
 	Worst      []Mistake        `json:"worst"`       // The most confident wrong facts.
 	Missed     []Mistake        `json:"missed"`      // Taken in turn from the properties that miss most.
 	Losses     pipeline.Losses  `json:"losses"`      // Where the missed facts were lost.
+
+	Qualifiers []QualifierScores `json:"qualifiers,omitempty"` // Those that the gold facts have.
 }
 
 // PropertyScores are the Scores of one property.

@@ -21,6 +21,7 @@ type goldJudge struct {
 	*ledger
 	docs            map[string]*gold.Document
 	hits            map[*outcome][]*gold.Fact
+	given           map[*gold.Fact][]qualifier
 	seen            map[string][]sighting // By document, whatever the filter keeps.
 	outsideFacts    int                   // Facts from documents that are not in the gold file.
 	outsideDocument string                // One such document.
@@ -28,7 +29,8 @@ type goldJudge struct {
 
 // Gold scores facts against labelled documents.
 func Gold(docs []gold.Document, facts iter.Seq2[fact.Fact, error], opts Options) (*Report, error) {
-	j := &goldJudge{ledger: newLedger(), docs: map[string]*gold.Document{}, hits: map[*outcome][]*gold.Fact{}, seen: map[string][]sighting{}}
+	j := &goldJudge{ledger: newLedger(), docs: map[string]*gold.Document{}, hits: map[*outcome][]*gold.Fact{}, seen: map[string][]sighting{},
+		given: map[*gold.Fact][]qualifier{}}
 	for i, d := range docs {
 		if j.docs[d.ID] != nil {
 			return nil, fmt.Errorf(`two gold documents have the id %q, so evidence cannot tell them apart; give each its own "id"`, d.ID)
@@ -54,7 +56,9 @@ func Gold(docs []gold.Document, facts iter.Seq2[fact.Fact, error], opts Options)
 	if len(j.expected) == 0 {
 		return nil, errors.New("the gold documents have no facts to find, or none of the chosen properties")
 	}
-	return j.report(opts.Errors), nil
+	report := j.report(opts.Errors)
+	report.Qualifiers = scoreQualifiers(j.given)
+	return report, nil
 }
 
 func (j *goldJudge) judge(f *fact.Fact) {
@@ -80,8 +84,9 @@ func (j *goldJudge) judgeIn(doc *gold.Document, f *fact.Fact, evidence []fact.Ev
 	for _, e := range evidence {
 		before := len(j.hits[o])
 		for i, truth := range doc.Facts {
-			if truth.Property == f.Property && matches(doc, e.SubjectSpan, f.SubjectLabel, truth.Subject) && matches(doc, e.ObjectSpan, f.ObjectLabel, truth.Object) {
+			if truth.Property == f.Property && hasValue(f, &truth) && matches(doc, e.SubjectSpan, f.SubjectLabel, truth.Subject) && matches(doc, e.ObjectSpan, f.ObjectLabel, truth.Object) {
 				j.hits[o] = append(j.hits[o], &doc.Facts[i])
+				j.given[&doc.Facts[i]] = appendQualifiers(j.given[&doc.Facts[i]], f.Qualifiers)
 			}
 		}
 		if len(j.hits[o]) == before {

@@ -37,6 +37,9 @@ func (r *Report) WriteText(w io.Writer) error {
 func (r *Report) writeHeadline(b *strings.Builder) {
 	fmt.Fprintf(b, "precision %.4f   recall %.4f   F1 %.4f\n", r.Precision, r.Recall, r.F1)
 	fmt.Fprintf(b, "%d found of %d expected, %d wrong; %d of %d facts could be judged\n", r.Right, r.Expected, r.Wrong, r.Judged, r.Emitted)
+	for _, q := range r.Qualifiers {
+		fmt.Fprintf(b, "%s: F1 %.4f, over the %d that those facts have\n", q.Kind, q.F1, q.Expected)
+	}
 	fmt.Fprintf(b, "a fact is right if %s\n\n", r.RightMeans)
 	if r.Right == 0 {
 		return
