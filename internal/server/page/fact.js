@@ -35,7 +35,12 @@ export function entity({ id, label, type, node, class: ownType }, prefix, linkin
   const name = el(`b.${type}`, null, prefix, label);
   const shownID = /^Q\d+$/.test(id) ? outward(`https://www.wikidata.org/wiki/${id}`, id) : id;
   return el('span.entity', null, linking && node && type !== 'date' ? el('a', { href: pageOf(node) }, name) : name,
-    ownType && el('small.muted', null, ownType), id && id !== label && type !== 'date' && el('small', null, shownID));
+    ownType && el('small.muted', null, ownType), id && id !== label && type !== 'date' && type !== 'quantity' && el('small', null, shownID));
+}
+
+function qualified({ of, time, share, start = '', end = '', ended }) {
+  const span = (start || end) && `${start}–${end}`;
+  return [of, time, share && `${+(100 * share).toPrecision(6)}%`, span, ended && !end && 'ended'].filter(Boolean).join(', ');
 }
 
 export function triple(fact, linking) {
@@ -43,6 +48,7 @@ export function triple(fact, linking) {
     entity(side(fact, 'subject'), null, linking),
     el('span.property', { title: fact.property }, propertyName(fact)),
     entity(side(fact, 'object'), fact.approximate && 'about ', linking),
+    fact.qualifiers && el('small.muted', null, qualified(fact.qualifiers)),
     fact.inferred && el('span.badge.inferred', { title: 'Likely, but the text does not state it' }, 'inferred'));
 }
 
