@@ -18,8 +18,8 @@ type Extras struct {
 	Today date.Date
 }
 
-// lossReach is how many words before a sum the word may stand that makes it a loss.
-const lossReach = 16
+// measureReach is how many words before a sum its Measure may stand.
+const measureReach = 30
 
 // RelativeDate returns the date that starts at word i and needs the day of writing, and its end; or i.
 func (p *Discourse) RelativeDate(i int32, today date.Date) (date.Date, int32) {
@@ -62,7 +62,8 @@ func (p *Discourse) addExtra(i int32, names []nlp.Name) int32 {
 	if !wins(end) || isDay {
 		return i
 	}
-	if a.IsMoney() && p.isLoss(Run{i, end}) {
+	measure := p.Measure(Run{i, end})
+	if a.IsMoney() && measure != None && p.is(measure, lang.Loss) {
 		a.Value = -a.Value
 	}
 	p.addAmount(Run{i, end}, a)
@@ -79,20 +80,20 @@ func (p *Discourse) addAmount(run Run, a amount.Amount) {
 	p.addMention(run, Figure, r)
 }
 
-// isLoss goes by the nearest word for a loss or a gain: "a $5m net loss", "a loss for the year of $5m".
-func (p *Discourse) isLoss(run Run) bool {
-	s := &p.Sentences[p.Words[run.Start].Sentence]
-	for i := run.End; i < s.End && (p.Words[i].Tag == nlp.NOUN || p.Words[i].Tag == nlp.ADJ); i++ {
+// Measure returns the word for a gain or a loss that a sum is of, or None: "a $5m net loss", "$5m in sales", "a loss for the year of $5m".
+func (p *Discourse) Measure(sum Run) int32 {
+	s := &p.Sentences[p.Words[sum.Start].Sentence]
+	for i := sum.End; i < s.End && (p.Words[i].Tag == nlp.NOUN || p.Words[i].Tag == nlp.ADJ || i == sum.End && p.is(i, lang.In|lang.Of)); i++ {
 		if p.is(i, lang.Loss|lang.Gain) {
-			return p.is(i, lang.Loss)
+			return i
 		}
 	}
-	for i := run.Start - 1; i >= max(s.Start, run.Start-lossReach); i-- {
+	for i := sum.Start - 1; i >= max(s.Start, sum.Start-measureReach); i-- {
 		if p.is(i, lang.Loss|lang.Gain) {
-			return p.is(i, lang.Loss)
+			return i
 		}
 	}
-	return false
+	return None
 }
 
 // filerAt returns the firm that word i stands for in a filing, as "we" or "the Company" does, or None.

@@ -68,7 +68,8 @@ func (w *Writer) takesFloor(m *mention.Mention, firm int32) bool {
 	case m.Form != mention.Name:
 		return false
 	case firm == mention.None: // The name finder takes many a firm for something else, but a text seldom opens with a bare surname.
-		return kind == mention.Organisation || word.Sentence == 0 && word.Dep == nlp.Nsubj && (kind != mention.Person || p.SharedKey(m.Referent) == 0)
+		opens := word.Sentence == 0 && (word.Dep == nlp.Nsubj || word.Dep == nlp.Nmod && p.Words[word.Head].Dep == nlp.Nsubj)
+		return kind == mention.Organisation || opens && (kind != mention.Person || p.SharedKey(m.Referent) == 0)
 	}
 	return acts && kind == mention.Organisation
 }
@@ -171,6 +172,14 @@ func (w *Writer) addAmount(r int32) {
 	w.add2(amountUnit, w.unit(r), w.number(int(math.Log10(1+math.Abs(w.page.Referents[r].Amount.Value)))/2))
 }
 
+// nounsBetween counts the common nouns from a word to an amount, of which the amount may rather be.
+func (w *Writer) nounsBetween(word int32, m *mention.Mention) (n int) {
+	for i := word + 1; i < m.Start; i++ {
+		n += flag(w.page.Words[i].Tag == nlp.NOUN && w.page.Words[i].Mention == mention.None)
+	}
+	return n
+}
+
 // addMeasure describes the words that may say what an amount measures.
 func (w *Writer) addMeasure(m *mention.Mention, order atom) {
 	p, unit := w.page, w.unit(m.Referent)
@@ -191,6 +200,18 @@ func (w *Writer) addMeasure(m *mention.Mention, order atom) {
 			w.add2(measureWord, w.lemma(i), w.join(unit, w.number(min(amounts, 1))))
 			found += flag(t.Tag == nlp.NOUN)
 		}
+	}
+	noun := p.Measure(m.Run())
+	if noun != mention.None {
+		left, _ := w.neighbour(noun-1, -1, p.Words[noun].Sentence)
+		way := w.join(w.number(flag(noun < m.Start)), w.number(min(w.nounsBetween(noun, m), 2)))
+		w.add2(measure, w.join(w.lemma(noun), left), unit)
+		w.add2(measure, w.join(w.lemma(noun), way), unit)
+		w.add2(measure, w.join(way, before), unit)
+		w.add2(measureKind, left, unit)
+		w.add2(measureKind, w.lemma(p.Words[noun].Modifier), unit)
+		head, tie := w.governor(noun)
+		w.add2(measureKind, w.lemma(head), tie)
 	}
 	subject := p.ClauseSubject(m)
 	if subject != mention.None {

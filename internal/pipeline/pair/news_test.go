@@ -25,7 +25,7 @@ func explainNews(uses map[template][]string) {
 	for i := range pairs {
 		explained(all, w, &pairs[i], nil)
 	}
-	for t := titleGap; t <= titleRivals; t++ {
+	for t := titleGap; t <= measureKind; t++ {
 		uses[t] = all[t]
 	}
 }

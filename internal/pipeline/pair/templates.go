@@ -114,11 +114,14 @@ const (
 	measureSubject
 	rivalFirms
 	titleRivals
+	measure
+	measureKind
 )
 
 var templateNames = [...]string{
 	titleGap: "where the title stands", titleAndPlace: "title, and where the other side stands", titleAndTypes: "title, with types", titleAndName: "title, and the other side",
 	rivalFirms: "other firms and places in the sentence", titleRivals: "names between the title and each side",
+	measure: "the amount is of", measureKind: "kind of gain or loss",
 	amountUnit: "unit and size of Y", beforeAmount: "before the amount", afterAmount: "after the amount", measureWord: "earlier than the amount", measureSubject: "the amount is said of",
 	typesAndOrder: "types", mentionForms: "mentions", wholePath: "path", typedPath: "path with types", pathShape: "shape of the path",
 	pathLength: "length of the path", pathWord: "on the path", typedPathWord: "on the path, with types", pathEdge: "step of the path",
