@@ -106,3 +106,16 @@ func TestOtherSentencesLeaveAConfidenceAlone(t *testing.T) {
 		t.Errorf("%v alone, and %v among other sentences", alone, among)
 	}
 }
+
+func TestAPropertyKeepsToItsTypes(t *testing.T) {
+	facts := must(must(NewExtractor(Config{})).Text(t.Context(), "Norvane Systems Inc. was born in Leeds. Helen Carter was born in Boston."))
+	var born []string
+	for _, f := range facts {
+		if f.Property == "P19" {
+			born = append(born, f.SubjectLabel)
+		}
+	}
+	if !slices.Equal(born, []string{"Helen Carter"}) {
+		t.Errorf("%q have a place of birth", born)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/ml/linear"
 	"github.com/factmill/factmill/internal/pipeline/fold"
+	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/stream/parallel"
 )
@@ -34,10 +35,12 @@ func TrainHead(ctx context.Context, reads []Read, labels map[string]string, thre
 	var parts []uint32
 	part := func(r *Read) uint32 { return classify.Join(classify.Hash(r.Document), 0) % headParts }
 	readings, seen := map[string]int{}, map[Reading]bool{}
+	types := map[string]typeCounts{}
 	for i := range reads {
 		if r := &reads[i]; !seen[*r.Reading] {
 			seen[*r.Reading] = true
 			readings[r.Property]++
+			types[r.Property] = types[r.Property].with(r)
 			rows = append(rows, linear.Row{Features: r.Case.Features, Optional: score.AppendCrossed(nil, r.Case.Features, r.Property), Right: r.Stated})
 			parts = append(parts, part(r))
 		}
@@ -59,7 +62,6 @@ func TrainHead(ctx context.Context, reads []Read, labels map[string]string, thre
 		indexes[i] = models[i].Index()
 	}
 	var weighed []boost.Row
-	var scratch []int32
 	for i := range reads {
 		r := &reads[i]
 		add := func(logit float32, readings int) {
@@ -71,9 +73,9 @@ func TrainHead(ctx context.Context, reads []Read, labels map[string]string, thre
 			continue
 		}
 		words, known := indexes[part(r)], readings[r.Property] >= minReadings
-		alone := words.Sum(r.Case.Features, &scratch)
+		alone := words.Sum(r.Case.Features)
 		if known {
-			add(alone+words.Sum(score.AppendCrossed(nil, r.Case.Features, r.Property), &scratch), readings[r.Property])
+			add(alone+words.Sum(score.AppendCrossed(nil, r.Case.Features, r.Property)), readings[r.Property])
 		}
 		if !known || i%unknownEvery == 0 {
 			add(alone, 0)
@@ -81,12 +83,38 @@ func TrainHead(ctx context.Context, reads []Read, labels map[string]string, thre
 	}
 	for _, id := range slices.Sorted(maps.Keys(readings)) {
 		if readings[id] >= minReadings {
-			h.Properties = append(h.Properties, score.Property{ID: id, Label: labels[id], Examples: readings[id]})
+			h.Properties = append(h.Properties, score.Property{ID: id, Label: labels[id], Examples: readings[id], Never: types[id].never()})
 		}
 	}
 	var err error
 	h.Trees, err = boost.Train(ctx, weighed, headTrees, threads)
 	return h, err
+}
+
+// typeCounts counts the types of the subjects, and of the objects, of a property's stated facts.
+type typeCounts struct {
+	all   int
+	sides [2][mention.Types]int
+}
+
+func (c typeCounts) with(r *Read) typeCounts {
+	if r.Stated {
+		c.all++
+		for side, kind := range r.Case.Measures.Types() {
+			c.sides[side][kind]++
+		}
+	}
+	return c
+}
+
+// never returns the types that under one in a hundred have, if there are a hundred. Other is no sign of anything.
+func (c typeCounts) never() (never [2][mention.Types]bool) {
+	for side, counts := range c.sides {
+		for _, kind := range []mention.Type{mention.Person, mention.Organisation, mention.Place} {
+			never[side][kind] = c.all >= 100 && 100*counts[kind] < c.all
+		}
+	}
+	return never
 }
 
 // teach gives a model a head that has also learned from the job's reviews.

@@ -24,8 +24,9 @@ type heldRow struct {
 	inputs   score.Inputs
 	vote     score.Vote      // Of its best sentence.
 	measures *score.Measures // Only if it is judged, and the model has a head.
-	allowed  bool            // The KB's constraints let it be a fact.
-	judged   bool            // The KB has some value for the subject and property, or people checked the property.
+	floor    float32
+	allowed  bool // The KB's constraints let it be a fact.
+	judged   bool // The KB has some value for the subject and property, or people checked the property.
 	right    bool
 }
 
@@ -81,6 +82,7 @@ func (j *judge) findings(p *link.Page, keep func(subject int32) bool) iter.Seq[*
 func (j *judge) add(out *[]heldRow, x *score.Finding, row heldRow) {
 	claim, allowed := j.scorer.Claim(x)
 	row.fact.label, row.inputs, row.allowed, row.vote = j.round.jobLabels[x.Label], x.Inputs, allowed, j.scorer.Vote(&claim, x.Support)
+	row.floor = j.scorer.Floor(x)
 	if row.judged && j.engine.Model.Head != nil {
 		k := j.scorer.Case(&claim, x.Support)
 		j.scorer.Read(&k, x.Label)

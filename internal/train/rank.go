@@ -56,9 +56,9 @@ func (j *Job) fitRankers(ctx context.Context, m *score.Model, held []heldRow) er
 			return err
 		}
 		for _, row := range rows {
-			if row.measures != nil && row.vote.Score >= score.Floor {
+			if row.measures != nil && row.vote.Score >= row.floor {
 				row.measures.SetRank(&row.inputs, row.vote.Score)
-				row.vote.Stated = m.Head.Trees.Score(row.measures[:])
+				row.vote.SetStated(m.Head.Trees.Score(row.measures[:]))
 			}
 		}
 		facts := heldFacts(m, rows)
@@ -154,7 +154,7 @@ func (j *Job) fitTrees(ctx context.Context, ranker *score.Ranker, rows []*heldRo
 
 // heldFacts merges rows into facts, and yields a row of each with its votes.
 func heldFacts(m *score.Model, rows []*heldRow) iter.Seq2[*heldRow, *merge.Group] {
-	rows = slices.DeleteFunc(rows, func(r *heldRow) bool { return r.vote.Score < score.Floor || !r.allowed })
+	rows = slices.DeleteFunc(rows, func(r *heldRow) bool { return r.vote.Score < r.floor || !r.allowed })
 	slices.SortStableFunc(rows, func(a, b *heldRow) int {
 		return cmp.Or(cmp.Compare(a.fact.subject, b.fact.subject), cmp.Compare(a.fact.label, b.fact.label), cmp.Compare(a.fact.object, b.fact.object))
 	})

@@ -82,7 +82,7 @@ func (j *judge) appendCases(out []Read, p *link.Page, wanted []*Reading) []Read 
 			if r == nil || r.Property != j.engine.Properties[x.Label].ID || supportOf(r, x.Pair) < 0 {
 				continue
 			}
-			claim, _ := j.scorer.Claim(x)
+			claim, _ := j.scorer.Claim(x) // A forbidden one teaches too.
 			if is(r.Subject, x.Pair.Subject, claim.Subject) && is(r.Object, x.Pair.Object, claim.Object) {
 				k := j.scorer.Case(&claim, int32(supportOf(r, x.Pair)))
 				k.Features = slices.Clone(k.Features)

@@ -25,7 +25,7 @@ func simulateReviews(head *score.Head, reads []train.Read, properties []string) 
 			if r.Property != property || r.Forced {
 				continue
 			}
-			r.Case.Measures.SetWords(index.Sum(r.Case.Features, new([]int32)), 0)
+			r.Case.Measures.SetWords(index.Sum(r.Case.Features), 0)
 			if classify.Join(classify.Hash(r.Document), 0)%2 == 0 {
 				reviews = append(reviews, r)
 			} else {
@@ -42,7 +42,7 @@ func simulateReviews(head *score.Head, reads []train.Read, properties []string) 
 func averagePrecision(head *score.Head, reads []train.Read) float64 {
 	index, logits := head.Reviews.Index(), map[*train.Reading]float32{}
 	for _, r := range reads {
-		logits[r.Reading] = head.Trees.Score(r.Case.Measures[:]) + index.Sum(score.AppendCrossed(nil, r.Case.Features, r.Property), new([]int32))
+		logits[r.Reading] = head.Trees.Score(r.Case.Measures[:]) + index.Sum(score.AppendCrossed(nil, r.Case.Features, r.Property))
 	}
 	slices.SortStableFunc(reads, func(a, b train.Read) int { return cmp.Compare(logits[b.Reading], logits[a.Reading]) })
 	right, sum := 0, 0.0

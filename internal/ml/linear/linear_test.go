@@ -17,7 +17,7 @@ func rows(start float32) (rows []Row) {
 	return rows
 }
 
-func sum(m Model, features ...uint32) float32 { return m.Index().Sum(features, new([]int32)) }
+func sum(m Model, features ...uint32) float32 { return m.Index().Sum(features) }
 
 func TestTheTellingFeaturesAreLearnedAndKept(t *testing.T) {
 	m := options.Train(rows(0))

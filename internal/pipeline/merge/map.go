@@ -46,11 +46,8 @@ func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
 	m.page, m.points, m.textKey = page, codepoint.NewIndex(page.Text), 0
 	m.today = date.OfWriting(page.Doc.Date, page.Text)
 	for findings := range m.scorer.Findings(page, nil) {
-		for _, c := range m.scorer.Claims(findings) {
-			property := &m.engine.Properties[c.Finding.Label]
-			// Qualifiers may yet change the status of a rivalled fact, and of an amount.
-			wanted := opts.Filter.KeepsStatus(c.Status) || c.Rivalled && opts.Filter.KeepsStatus(fact.New) || m.comparesAmount(&c)
-			if wanted && opts.Filter.KeepsProperty(property.ID, property.Label) {
+		for _, c := range m.scorer.Claims(findings, &opts.Filter) {
+			if c.Passes(&opts.Filter) {
 				out = m.appendClaim(out, &c, opts)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/factmill/factmill/internal/ml/weights"
+	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/pipeline/score"
 )
 
@@ -22,6 +23,7 @@ type aboutHead struct {
 type headProperty struct {
 	ID, Label string
 	Readings  int
+	Never     [2][mention.Types]bool
 }
 
 func headLists(h *score.Head) []list {
@@ -35,7 +37,7 @@ func headLists(h *score.Head) []list {
 func EncodeHead(h *score.Head) []byte {
 	a := aboutHead{Measures: score.MeasureNames()}
 	for _, p := range h.Properties {
-		a.Properties = append(a.Properties, headProperty{p.ID, p.Label, p.Examples})
+		a.Properties = append(a.Properties, headProperty{p.ID, p.Label, p.Examples, p.Never})
 	}
 	described, _ := json.Marshal(a) // Strings and integers cannot fail.
 	return weights.Append(nil, headMagic, headVersion, appendLists([]weights.Section{{Name: "about", Data: described}}, headLists(h))...)
@@ -51,7 +53,7 @@ func DecodeHead(data []byte) (*score.Head, error) {
 	h := &score.Head{}
 	err = cmp.Or(json.Unmarshal(file.Section("about"), &a), readLists(file, headLists(h)))
 	for _, p := range a.Properties {
-		h.Properties = append(h.Properties, score.Property{ID: p.ID, Label: p.Label, Examples: p.Readings})
+		h.Properties = append(h.Properties, score.Property{ID: p.ID, Label: p.Label, Examples: p.Readings, Never: p.Never})
 	}
 	if len(h.Words.Features) != len(h.Words.Weights) || len(h.Reviews.Features) != len(h.Reviews.Weights) || !h.Trees.Rename(a.Measures, score.MeasureNames()) {
 		return nil, errDamaged

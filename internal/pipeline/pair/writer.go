@@ -28,6 +28,7 @@ type Writer struct {
 	page      *link.Page
 	clusters  *brown.Table
 	wordPath  []brown.Path // Of each word; 0 until looked up.
+	stems     []atom       // The same.
 	path      mention.Path
 	pairs     []Pair
 	found     []Support
@@ -56,7 +57,9 @@ func (w *Writer) Start(p *link.Page) {
 	w.page = p
 	w.wordPath = slices.Grow(w.wordPath[:0], len(p.Words))[:len(p.Words)]
 	w.sides = slices.Grow(w.sides[:0], len(p.Referents))[:len(p.Referents)]
+	w.stems = slices.Grow(w.stems[:0], len(p.Words))[:len(p.Words)]
 	clear(w.wordPath)
+	clear(w.stems)
 	clear(w.sides)
 }
 
@@ -157,7 +160,10 @@ func (w *Writer) stem(word int32) atom {
 	if w.names != nil {
 		w.names[stemOf(lemma)] = strings.ToValidUTF8(opening(lemma), "") + "…"
 	}
-	return stemOf(lemma)
+	if w.stems[word] == 0 {
+		w.stems[word] = stemOf(lemma)
+	}
+	return w.stems[word]
 }
 
 func opening(word string) string {

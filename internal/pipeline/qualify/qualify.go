@@ -76,7 +76,6 @@ type Reader struct {
 	describer
 	wanted  []kind
 	crossed []uint32
-	rows    []int32
 }
 
 // Read returns what a statement's sentence says of it.
@@ -133,7 +132,7 @@ func (r *Reader) score(h *Head, k kind, withProperty bool) float32 {
 	if withProperty {
 		r.crossed = appendCrossed(r.crossed, r.features, string(k)+r.Property)
 	}
-	return h.index.Sum(r.crossed, &r.rows)
+	return h.index.Sum(r.crossed)
 }
 
 func appendCrossed(crossed, features []uint32, with string) []uint32 {

@@ -8,6 +8,7 @@ import (
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/ml/linear"
+	"github.com/factmill/factmill/internal/pipeline/mention"
 )
 
 // Head says whether a sentence states a claim. A KB can tell only whether a fact is true, so the classifier and the ranker
@@ -63,6 +64,11 @@ func (m *Measures) SetRank(in *Inputs, score float32) {
 	m[mScore] = score
 }
 
+// Types returns the types of the subject and the object.
+func (m *Measures) Types() [2]mention.Type {
+	return [2]mention.Type{mention.Type(m[mInputs+inSubjectType]), mention.Type(m[mInputs+inObjectType])}
+}
+
 // AppendCrossed appends each feature as it goes with a property, and the property itself.
 func AppendCrossed(crossed, features []uint32, property string) []uint32 {
 	p := classify.Hash(property)
@@ -103,44 +109,15 @@ func (s *Scorer) Case(c *Claim, i int32) Case {
 func (s *Scorer) Read(k *Case, label int32) (reviewed float32) {
 	h, bound := s.model.Head, &s.engine.Properties[label]
 	h.indexing.Do(func() { h.words, h.reviews = h.Words.Index(), h.Reviews.Index() })
-	sum := h.words.Sum(k.Features, &s.rows)
+	sum := h.words.Sum(k.Features)
 	if bound.read.Examples > 0 {
 		s.crossed = AppendCrossed(s.crossed[:0], k.Features, bound.read.ID)
-		sum += h.words.Sum(s.crossed, &s.rows)
+		sum += h.words.Sum(s.crossed)
 	}
 	k.Measures.SetWords(sum, bound.read.Examples)
 	if len(h.Reviews.Features) == 0 {
 		return 0
 	}
 	s.crossed = AppendCrossed(s.crossed[:0], k.Features, s.model.Properties[label].ID)
-	return h.reviews.Sum(s.crossed, &s.rows)
-}
-
-// state has the head weigh every vote of the claims.
-func (s *Scorer) state() {
-	s.batch.Reset(len(s.votes), measures)
-	for i := range s.claims {
-		c := &s.claims[i]
-		for j := range c.Votes {
-			k := s.Case(c, c.Votes[j].Support)
-			c.Votes[j].Stated = s.Read(&k, c.Finding.Label)
-			s.batch.Add(k.Measures[:])
-		}
-	}
-	for i, logit := range s.batch.Scores(s.model.Head.Trees) {
-		s.votes[i].Stated += logit
-	}
-}
-
-// secondOpinion averages the head's log-odds with the ranker's, where people's labels taught that what is stated.
-// Each errs on other text. For a property that the head never met, the ranker knows best.
-func (s *Scorer) secondOpinion() {
-	for _, c := range s.claims {
-		share := boost.Flag(s.engine.Properties[c.Finding.Label].read.Examples > 0) / 2
-		for i := range c.Votes {
-			v := &c.Votes[i]
-			ranked := s.model.Rankers[v.Mode].Probability(Summarise([]float32{v.Score}), v.Peripheral) * v.Linked
-			v.Stated = share*v.Stated + (1-share)*boost.Logit(ranked)
-		}
-	}
+	return h.reviews.Sum(s.crossed)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
 )
 
 // Model is all that training learns.
@@ -41,6 +42,8 @@ type Property struct {
 	Examples  int  // Pairs that it was learned from.
 	Dated     bool // Its objects are dates.
 	Counted   bool `json:",omitempty"` // Its objects are amounts.
+	// Never says which types its subject, and its object, do not have. Only a head knows that.
+	Never [2][mention.Types]bool `json:"-"`
 	// Offsets corrects the classifier's log-odds for this property, in each Mode.
 	Offsets [Modes]float32
 	// Agreement counts, at each of the Thresholds, the held-out facts that could be judged and those that were right.
@@ -88,7 +91,7 @@ type Summary [5]float32
 func Summarise(scores []float32) Summary {
 	second := float32(0)
 	if len(scores) > 1 {
-		second = max(0, scores[1]-Floor)
+		second = max(0, scores[1]-usualFloor)
 	}
 	return Summary{1, scores[0], max(scores[0], 0), second, float32(math.Log(float64(len(scores))))}
 }

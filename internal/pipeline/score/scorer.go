@@ -63,7 +63,6 @@ type Scorer struct {
 	claims            []Claim
 	votes             []Vote
 	features, crossed []uint32
-	rows              []int32
 }
 
 // NewScorer returns a scorer with its own scratch memory.

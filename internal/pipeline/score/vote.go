@@ -1,0 +1,166 @@
+package score
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline/pair"
+)
+
+const (
+	// SupportFloor is the least log-odds from the ranker for which a sentence makes a fact likelier than a better sentence does alone.
+	SupportFloor = -1
+	// AlsoWithin is how far below a pair's best sentence another one may score and still be shown.
+	AlsoWithin = 1.5
+	// headWithin is the same where a head weighs each sentence, and may prefer another than the classifier does.
+	headWithin = 2.5
+)
+
+// A ranker and a head err on different claims, so a sentence counts as stating one only if their weighted log-odds
+// together reach a bar: what a KB would not expect needs the surer reading. Past a text's opening, both err more.
+const (
+	headWeight          = 2
+	openingBar, deepBar = 0.5, 2
+	openingSentences    = 10
+)
+
+// Vote is what one sentence says for a claim.
+type Vote struct {
+	// Sentence is the name key of the sentence, so that a copy with other spacing or quotes is the same one.
+	Sentence   uint64
+	Score      float32 // The ranker's log-odds.
+	Stated     float32 // The head's log-odds that the sentence states it, or Score if the model has no head.
+	Linked     float32 // The probability of the links, where the ranker has not weighed them.
+	bar        float32
+	Support    int32
+	Mode       Mode
+	Peripheral bool
+	Also       bool // A further sentence of a document, which makes the fact no likelier.
+	Guess      bool // The sentence does not state it, and can only make it likely.
+}
+
+// SetStated sets the log-odds from a head that reads alone.
+func (v *Vote) SetStated(logit float32) {
+	v.Stated, v.Guess = logit, v.Guess || v.Score+headWeight*max(logit, 0) < v.bar
+}
+
+// addVotes gives a claim the vote of its best sentence, and of each other that speaks for it.
+func (s *Scorer) addVotes(c *Claim) {
+	x, first := c.Finding, len(s.votes)
+	for i := range int32(len(x.Pair.Supports)) {
+		weighed, within := x.Score >= SupportFloor && !x.Pair.Supports[i].Order.Apart(), float32(AlsoWithin)
+		if s.model.Head != nil {
+			weighed, within = weighed || x.Alone[i] > 0, headWithin
+		}
+		if i == x.Support || weighed && s.behind(x, i) <= within {
+			s.votes = append(s.votes, s.Vote(c, i))
+		}
+	}
+	c.Votes = s.votes[first:]
+}
+
+// Vote returns the vote of one of a claim's supports.
+func (s *Scorer) Vote(c *Claim, i int32) Vote {
+	x, support := c.Finding, &c.Finding.Pair.Supports[i]
+	v := Vote{Sentence: s.page.SentenceKey(&s.page.Mentions[support.Object]), Score: x.Score - s.behind(x, i), Linked: c.linked, Support: i,
+		Mode: x.Mode, Peripheral: x.Peripheral, Also: i != x.Support, Guess: support.Order == pair.ObjectElsewhere}
+	v.Stated, v.bar = v.Score, openingBar
+	if s.page.Words[s.page.Mentions[support.Object].Head].Sentence >= openingSentences {
+		v.bar = deepBar
+	}
+	return v
+}
+
+// behind returns how far the classifier's log-odds from one support lie under those from the best.
+func (s *Scorer) behind(x *Finding, support int32) float32 {
+	if support != x.Support && x.behind[support] == 0 {
+		x.behind[support] = max(x.Logit-s.logit(s.example(x, int(support)), x.Label, aloneFloor), 0.01)
+	}
+	return x.behind[support]
+}
+
+// example describes one support of a finding as the classifier saw it.
+func (s *Scorer) example(x *Finding, support int) classify.Example {
+	e := s.writer.Example(&pair.Pair{Subject: x.Pair.Subject, Object: x.Pair.Object, Supports: x.Pair.Supports[support : support+1]})
+	if x.Mode == ByEntity {
+		e.Object = s.writer.WithEntity(e.Object, x.Pair, x.Subject, x.Object)
+	}
+	return e
+}
+
+// logit returns the classifier's log-odds of one label, or a very low value if they are under floor.
+func (s *Scorer) logit(e classify.Example, label int32, floor float32) float32 {
+	return boost.Logit(probabilityOf(label, s.predict(e, floor)))
+}
+
+// state has the head weigh every vote of the claims.
+func (s *Scorer) state() {
+	s.batch.Reset(len(s.votes), measures)
+	for i := range s.claims {
+		c := &s.claims[i]
+		for j := range c.Votes {
+			k := s.Case(c, c.Votes[j].Support)
+			c.Votes[j].Stated = s.Read(&k, c.Finding.Label)
+			s.batch.Add(k.Measures[:])
+		}
+	}
+	logits := s.batch.Scores(s.model.Head.Trees)
+	for _, c := range s.claims {
+		for i := range c.Votes {
+			v := &c.Votes[i]
+			if s.model.Profile.Portable {
+				v.Stated = s.secondOpinion(v, v.Stated+logits[i], c.Finding.Label)
+			} else {
+				v.SetStated(v.Stated + logits[i])
+			}
+		}
+		logits = logits[len(c.Votes):]
+	}
+}
+
+// secondOpinion averages the head's log-odds with the ranker's, where people's labels taught that what is stated.
+// Each errs on other text. For a property that the head never met, the ranker knows best.
+func (s *Scorer) secondOpinion(v *Vote, logit float32, label int32) float32 {
+	ranked := boost.Logit(s.model.Rankers[v.Mode].Probability(Summarise([]float32{v.Score}), v.Peripheral) * v.Linked)
+	if s.engine.Properties[label].read.Examples == 0 {
+		return ranked
+	}
+	return (logit + ranked) / 2
+}
+
+// shareAmongNamesakes makes the claims that differ only in who their object is add up to at most one.
+func (s *Scorer) shareAmongNamesakes() {
+	odds := func(logit float32) float32 { return float32(math.Exp(float64(min(logit, 20)))) }
+	best := func(c *Claim) float32 {
+		return odds(slices.MaxFunc(c.Votes, func(a, b Vote) int { return cmp.Compare(a.Stated, b.Stated) }).Stated)
+	}
+	for rest := s.claims; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].Finding.Pair == rest[0].Finding.Pair {
+			n++
+		}
+		same := rest[:n]
+		rest = rest[n:]
+		for i := range same {
+			c := &same[i]
+			for j := range same {
+				if rival := &same[j]; i != j && rival.Finding.Label == c.Finding.Label && rival.Object != nil && c.Object != nil {
+					c.rivalsStated, c.rivalsLikely = c.rivalsStated+best(rival), c.rivalsLikely+odds(rival.Finding.Score)
+				}
+			}
+		}
+	}
+	for i := range s.claims {
+		c := &s.claims[i]
+		for j := 0; c.rivalsLikely > 0 && j < len(c.Votes); j++ {
+			v, own := &c.Votes[j], odds(c.Finding.Score)
+			v.Stated -= float32(math.Log1p(float64(c.rivalsStated)))
+			if !s.page.Form(c.Finding.Pair.Object).IsTerm() { // An actor may well be a film actor too.
+				v.Linked *= (1 + own) / (1 + own + c.rivalsLikely)
+			}
+		}
+	}
+}
