@@ -29,11 +29,6 @@ type Claim struct {
 	linked                     float32
 }
 
-// Passes reports whether a filter may keep the claim's status. A fact is no longer rivalled if any sentence says that it has ended.
-func (c *Claim) Passes(filter *fact.Filter) bool {
-	return filter.KeepsStatus(c.Status) || c.Rivalled && filter.KeepsStatus(fact.New)
-}
-
 // Claims returns those of the findings that are likely enough, and that the KB's constraints allow,
 // as far as a filter may keep them. They are valid until the next call.
 func (s *Scorer) Claims(findings []Finding, filter *fact.Filter) []Claim {
@@ -45,8 +40,8 @@ func (s *Scorer) Claims(findings []Finding, filter *fact.Filter) []Claim {
 			continue
 		}
 		c, ok := s.Claim(x)
-		// A claim of an unwanted status still takes its share from its namesakes.
-		if !ok || !c.Passes(filter) && (x.Object == nil || len(s.page.Candidates(x.Pair.Object)) == 1) {
+		// A known claim that is not wanted still takes its share from its namesakes.
+		if !ok || c.Status == fact.Known && !filter.KeepsStatus(fact.Known) && len(s.page.Candidates(x.Pair.Object)) == 1 {
 			continue
 		}
 		s.addVotes(&c)
