@@ -14,6 +14,8 @@ import (
 const (
 	// usualFloor is the least log-odds from the ranker for which a finding becomes a claim.
 	usualFloor = -3
+	// headFloor is the same where a head must read each claim, which is dear, and few below it would reach their bar.
+	headFloor = -2
 	// termFloor is the same for a common noun. Text calls a thing by many words, and a KB takes few of them for values.
 	termFloor = -1
 )
@@ -63,10 +65,13 @@ func (s *Scorer) mistyped(c *Claim) bool {
 
 // Floor returns the least log-odds from the ranker for which a finding becomes a claim.
 func (s *Scorer) Floor(x *Finding) float32 {
-	if s.model.Head != nil && s.page.Form(x.Pair.Object).IsTerm() {
+	switch {
+	case s.model.Head == nil:
+		return usualFloor
+	case s.page.Form(x.Pair.Object).IsTerm():
 		return termFloor
 	}
-	return usualFloor
+	return headFloor
 }
 
 // outdone reports whether the first finding is by text alone, and has a linked twin that is nearly as likely.

@@ -13,10 +13,10 @@ import (
 
 // The least probability from the classifier that is worth ranking. A model of distant labels is too hopeful about
 // peripheral pairs, and there are many of them. A portable one has few labels to learn from, and is too sure of its misses.
-const centralFloor, peripheralFloor, portableFloor = 0.03, 0.1, 0.01
+const centralFloor, peripheralFloor, portableFloor = 0.06, 0.1, 0.01
 
 // aloneFloor is the probability below which a sentence alone is taken to say nothing of a property.
-const aloneFloor = 0.01
+const aloneFloor = 0.02
 
 // partSize is about how many findings are ranked together.
 const partSize = 4096
