@@ -25,15 +25,21 @@ func TestEnrichLearnsAmountsAndComparesThemAtTheirTime(t *testing.T) {
 			table = fmt.Appendf(table, "%s,people,%d,quantity,%d\n", town, people, year)
 		}
 	}
-	_, stream, err := Enrich(t.Context(), parallel.Values(docs), TrainConfig{KB: kbtest.Open(t, string(table)), Folds: 1},
-		&fact.Filter{MinConfidence: 0.3, Properties: []string{"people"}, Statuses: fact.NotKnown()})
+	k := kbtest.Open(t, string(table))
+	model, stream, err := Enrich(t.Context(), parallel.Values(docs), TrainConfig{KB: k, Folds: 1},
+		&fact.Filter{MinConfidence: 0.3, Properties: []string{"people"}, Statuses: []fact.Status{fact.New}})
 	got := map[string]fact.Status{}
 	for _, f := range must(parallel.Collect(must(stream, err))) {
 		got[fmt.Sprint(f.Object, " ", f.ObjectType, " ", f.Qualifiers.Time)] = f.Status
 	}
-	want := map[string]fact.Status{"3011 quantity 2010": fact.New, "3108 quantity 2010": fact.Conflict, "3205 quantity 2010": fact.New}
+	want := map[string]fact.Status{"3011 quantity 2010": fact.New, "3205 quantity 2010": fact.New}
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
+	}
+	extractor := must(NewExtractor(Config{KB: k, Model: model, Filter: &fact.Filter{MinConfidence: 0.3, Statuses: []fact.Status{fact.Conflict}}}))
+	conflicts := must(parallel.Collect(extractor.Stream(t.Context(), parallel.Values(docs))))
+	if len(conflicts) != 1 || conflicts[0].Object != "3108" {
+		t.Errorf("got the conflicts %v", conflicts)
 	}
 }
 

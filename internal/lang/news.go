@@ -1,6 +1,6 @@
 package lang
 
-// The roles that only the finders of titles and amounts ask about. Models from before them do not depend on these lists,
+// The roles that only titles, amounts and qualifiers ask about. Models from before them do not depend on these lists,
 // so the lists are no part of the Fingerprint.
 const (
 	Office    Role = 1 << (63 - iota) // The head of a public or corporate title.
@@ -13,8 +13,10 @@ const (
 	Loss
 	Gain
 	Filer // What a filing calls its author.
+	Death
+	Leaving // Of a post.
 
-	News = Office | Trade | TitlePart | Portfolio | Tenure | General | For | Loss | Gain | Filer
+	News = Office | Trade | TitlePart | Portfolio | Tenure | General | For | Loss | Gain | Filer | Death | Leaving
 )
 
 var newsWords = []wordClass{
@@ -44,6 +46,8 @@ var newsWords = []wordClass{
 	{Loss, "loss lose deficit"},
 	{Gain, "profit income earnings earning earn revenue sale sales turnover surplus"},
 	{Filer, "company registrant corporation"},
+	{Death, "die dead death killing kill murder slay assassinate assassination shoot funeral burial bury mourn obituary survive tribute"},
+	{Leaving, "resign resignation quit step retire retirement oust ouster depose sack fire dismiss dismissal remove departure replace succeed defeat"},
 }
 
 // Expert ends the names of many trades: "biologist".

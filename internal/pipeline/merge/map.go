@@ -48,7 +48,7 @@ func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
 	for findings := range m.scorer.Findings(page, nil) {
 		for _, c := range m.scorer.Claims(findings, &opts.Filter) {
 			// Qualifiers may yet change the status of a rivalled fact, and of an amount.
-			if opts.Filter.KeepsStatus(c.Status) || c.Rivalled && opts.Filter.KeepsStatus(fact.New) || m.comparesAmount(&c) {
+			if opts.Filter.KeepsStatus(c.Status) || c.Rivalled && opts.Filter.KeepsStatus(fact.New) || c.Timed {
 				out = m.appendClaim(out, &c, opts)
 			}
 		}
@@ -68,7 +68,7 @@ func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
 			break
 		}
 		r.qualifiers = m.qualifiers(x, v, opts.Qualifiers)
-		if m.comparesAmount(c) {
+		if c.Timed {
 			time, _ := date.ISO(r.qualifiers.Time) // Zero if there is none.
 			r.status = m.engine.Linker.View.KB.AmountStanding(c.Subject.Entity, m.engine.Properties[x.Label].Property, m.page.Referents[x.Pair.Object].Amount, time).Status
 		}
@@ -78,11 +78,6 @@ func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
 		out = r.append(out, m.engine.Properties[x.Label].ID)
 	}
 	return out
-}
-
-// comparesAmount reports whether a claim is of an amount for which the KB has others.
-func (m *Mapper) comparesAmount(c *score.Claim) bool {
-	return c.Filled && m.page.Referents[c.Finding.Pair.Object].Type == mention.Quantity
 }
 
 func (m *Mapper) qualifiers(x *score.Finding, v score.Vote, head *qualify.Head) fact.Qualifiers {

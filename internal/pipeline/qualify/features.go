@@ -184,6 +184,7 @@ func (d *describer) describeEnding() {
 	for _, i := range d.sentence().Mentions {
 		if r := &p.Referents[p.Mentions[i].Referent]; r.Type == mention.Date && r.Date.Year < d.Today.Year-1 {
 			d.add(pastDate)
+			d.add(pastDate, uint32(bits.Len(uint(d.Today.Year-r.Date.Year)))/2)
 			break
 		}
 	}
@@ -210,7 +211,17 @@ func (d *describer) describeTie() {
 	}
 }
 
-// describeLife tells what the document says that a person did, as dying ends a job, and whether it calls them "former".
+// describeDeed tells of a death or a departure that a word of the person depends on.
+func (d *describer) describeDeed(w *mention.Word, tie nlp.Dep) {
+	role := (lang.RoleOf(w.Root) | lang.RoleOf(w.Lower)) & (lang.Death | lang.Leaving)
+	if role != 0 && w.Modality == mention.Asserted {
+		d.add(deed, w.Root, uint32(tie))
+		d.add(deed, bit(role == lang.Death), uint32(tie))
+		d.add(deed, bit(role == lang.Death))
+	}
+}
+
+// describeLife tells whether the document has a person die or leave, and whether it calls them "former".
 func (d *describer) describeLife(person int32) {
 	p, first := d.Text, len(d.features)
 	for _, m := range p.Mentions[:min(len(p.Mentions), maxMentions)] {
@@ -221,8 +232,8 @@ func (d *describer) describeLife(person int32) {
 		for n := 0; n < 2 && head.Head != mention.None && (head.Dep == nlp.Appos || head.Dep == nlp.Flat); n++ {
 			head = &p.Words[head.Head]
 		}
-		if head.Head != mention.None && (head.Dep.Base() == nlp.Nsubj || head.Dep == nlp.NmodPoss) {
-			d.add(deed, p.Words[head.Head].Root)
+		if head.Head != mention.None {
+			d.describeDeed(&p.Words[head.Head], head.Dep)
 		}
 		for _, w := range p.Words[max(p.Sentences[head.Sentence].Start, m.Start-nearWords):m.Start] {
 			if lang.RoleOf(w.Lower)&lang.Tenure != 0 {

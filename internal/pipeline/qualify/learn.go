@@ -22,6 +22,7 @@ type example struct {
 	property string
 	kind     kind
 	right    bool
+	checked  bool // Its text was labelled whole. Elsewhere only the facts that have a qualifier are, which makes any seem common.
 }
 
 // Train learns a head from sets of labelled documents. A set teaches only the qualifiers that it labels somewhere.
@@ -47,7 +48,7 @@ func Train(sets [][]gold.Document, parse func(text string) *nlp.Doc) *Head {
 	for i, e := range examples {
 		rows[i] = linear.Row{Features: appendCrossed(nil, e.features, string(e.kind)), Optional: appendCrossed(nil, e.features, string(e.kind)+e.property), Right: e.right}
 	}
-	h.model = linear.Options{Epochs: 12, Rate: 0.15, Damping: 0.5, Dropout: 0.2, Without: 0.3, MaxFeatures: 50_000}.Train(rows)
+	h.model = linear.Options{Epochs: 12, Rate: 0.15, Damping: 0.5, Dropout: 0.3, Without: 0.3, MaxFeatures: 50_000}.Train(rows)
 	h.index = h.model.Index()
 	return h
 }
@@ -55,8 +56,8 @@ func Train(sets [][]gold.Document, parse func(text string) *nlp.Doc) *Head {
 func (h *Head) chooseKinds(examples []example) {
 	right, all := map[string]int{}, map[string]int{}
 	for _, e := range examples {
-		right[string(e.kind)+e.property] += int(bit(e.right))
-		all[string(e.kind)+e.property]++
+		right[string(e.kind)+e.property] += int(bit(e.right && e.checked))
+		all[string(e.kind)+e.property] += int(bit(e.checked))
 	}
 	for property := range h.takes {
 		h.takes[property] = slices.DeleteFunc(slices.Clone(allKinds), func(k kind) bool {
@@ -88,7 +89,7 @@ func (d *describer) appendExamples(examples []example, doc *gold.Document, f *go
 	for c := range d.candidates(wanted) {
 		features := slices.Clone(d.features)
 		for _, k := range c.kinds {
-			examples = append(examples, example{features, property, k, d.isLabelled(doc, f, choice{candidate: c, kind: k})})
+			examples = append(examples, example{features, property, k, d.isLabelled(doc, f, choice{candidate: c, kind: k}), doc.Checks(f.Property)})
 		}
 	}
 	return examples

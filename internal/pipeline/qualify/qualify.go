@@ -111,7 +111,11 @@ func (r *Reader) Read(h *Head, s Statement) fact.Qualifiers {
 			best[rival] = top
 		}
 	}
-	return s.qualifiers(best)
+	q := s.qualifiers(best)
+	if met && !slices.Contains(takes, start) && q.End == "" { // "Formed in 1972" starts no fact of such a property, but "from 1972 to 1980" may.
+		q.Start = ""
+	}
+	return q
 }
 
 // choice is a candidate in the role that suits it best.

@@ -25,6 +25,7 @@ type Claim struct {
 	Finding         *Finding
 	Subject, Object *link.Candidate // Nil for a side that is not in the KB.
 	kb.Standing
+	Timed bool // It is of an amount for which the KB has others, so its status depends on its time.
 	Votes []Vote
 	// The odds of the claims for the object's other candidates.
 	rivalsStated, rivalsLikely float32
@@ -110,6 +111,7 @@ func (s *Scorer) Claim(x *Finding) (_ Claim, ok bool) {
 		c.Status = fact.New
 	case object.Type == mention.Quantity:
 		c.Standing = k.AmountStanding(c.Subject.Entity, bound.Property, object.Amount, kb.Date{})
+		c.Timed = c.Filled
 	case object.Type == mention.Date:
 		c.Standing = k.DateStanding(c.Subject.Entity, bound.Property, object.Date)
 	default:
