@@ -13,13 +13,19 @@ rename="$rename,PLACE_OF_RESIDENCE=P551,POLITICAL_AFFILIATION=P102,SPOUSE=P26,SU
 # Left out: properties that Wikidata has deleted, and those that a page mostly implies without stating.
 rename="$rename,P7=,P9=,P134=,P738=,P21=,P103=,P1412=,P1877=,P6886=,P530=,P1411=,P1889=,P2936=,P1532="
 
-# Our own sentences are short, and are given twice so that Wikipedia's do not drown them.
-sentences=$(mktemp)
-trap 'rm -f "$sentences"' EXIT
-go run -C "$here" ./sentences sentences.txt >"$sentences"
+# Our own sentences and the real news are few, and are repeated so that Wikipedia's do not drown them.
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+go build -C "$here" -o "$work/mark" ./sentences
+"$work/mark" "$here/sentences.txt" >"$work/sentences.jsonl"
+"$work/mark" "$here/news.txt" >"$work/news.jsonl"
+"$work/mark" "$here/passages.txt" "$data"/news/plain-*.jsonl.gz >"$work/real.jsonl"
+gzip -dc "$data/news/wikinews-train.jsonl.gz" >>"$work/real.jsonl"
 
 "${FACTMILL:-factmill}" train --portable --folds 3 --sample 16 -o "$here/english.model" \
 	--kb "$data/wiki/triples.tsv.gz" --kb "$data/wiki/entities.tsv.gz" --kb "$data/wiki/properties.tsv" --kb "$here/properties.tsv" \
 	--gold "$data/gold/redocred-train.jsonl.gz" --gold "$data/gold/knowledgenet-train.jsonl.gz" --gold "$data/gold/fewrel-train.jsonl.gz" \
-	--gold "$sentences" --gold "$sentences" --weak-gold "$data/gold/docred-train.jsonl.gz" --rename "$rename" \
+	--gold "$work/sentences.jsonl" --gold "$work/sentences.jsonl" --gold "$work/news.jsonl" \
+	--gold "$work/real.jsonl" --gold "$work/real.jsonl" --gold "$work/real.jsonl" \
+	--weak-gold "$data/gold/docred-train.jsonl.gz" --rename "$rename" \
 	"$@" "$data"/wiki/leads-*.jsonl.gz

@@ -3,6 +3,7 @@ package mention
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/lang/amount"
@@ -94,6 +95,26 @@ func (p *Discourse) Measure(sum Run) int32 {
 		}
 	}
 	return None
+}
+
+// afterDateline returns the word of a sentence that follows an opening such as "SAN FRANCISCO (AP) —", or else its first.
+// Where a report was filed, and by whom, is no part of what it tells.
+func (p *Discourse) afterDateline(s *Sentence) int32 {
+	const maxWords, minLetters = 16, 3
+	first := p.Spelling(s.Start)
+	if len(first) < minLetters || !p.Words[s.Start].Capital || first != strings.ToUpper(first) {
+		return s.Start
+	}
+	for i := s.Start + 1; i < min(s.End, s.Start+maxWords); i++ {
+		w, text := &p.Words[i], p.Spelling(i)
+		if strings.Trim(text, "-–—") == "" && (text != "-" || w.Start > p.Words[i-1].End) {
+			return i + 1
+		}
+		if w.Key != 0 && !w.Capital && !p.isNumeral(i) {
+			break
+		}
+	}
+	return s.Start
 }
 
 // filerAt returns the firm that word i stands for in a filing, as "we" or "the Company" does, or None.

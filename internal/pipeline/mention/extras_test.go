@@ -36,3 +36,12 @@ func TestExtrasAreFoundOnlyWhenAskedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestADatelineNamesNothing(t *testing.T) {
+	for text, want := range map[string]string{"SAN FRANCISCO (AP) — Acme Corp. grew.": "Acme Corp.", "IBM bought Acme Corp. — at last.": "IBM"} {
+		p := new(Finder).FindExtras(nlp.English().NewParser().Parse(text), "", nil, Extras{News: true})
+		if p.Label(0) != want {
+			t.Errorf("%s: the first name is %s", text, p.Label(0))
+		}
+	}
+}

@@ -42,7 +42,8 @@ func (p *Discourse) findNames(sentence int32, titleKey uint64, whole []Run) []nl
 	p.addProperNouns(s)
 	slices.SortFunc(p.names, func(a, b nlp.Name) int { return int(a.Start - b.Start) })
 	if p.extras.News {
-		return p.withBodies(s, p.withoutTitles(p.names))
+		body := p.afterDateline(s)
+		return p.withBodies(s, p.withoutTitles(slices.DeleteFunc(p.names, func(n nlp.Name) bool { return n.End <= body })))
 	}
 	return p.names
 }

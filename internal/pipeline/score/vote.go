@@ -7,6 +7,7 @@ import (
 
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/pipeline/pair"
 )
 
@@ -112,7 +113,7 @@ func (s *Scorer) state() {
 		for i := range c.Votes {
 			v := &c.Votes[i]
 			if s.model.Profile.Portable {
-				v.Stated = s.secondOpinion(v, v.Stated+logits[i], c.Finding.Label)
+				v.Stated = s.secondOpinion(v, v.Stated+logits[i], c.Finding)
 			} else {
 				v.SetStated(v.Stated + logits[i])
 			}
@@ -123,9 +124,10 @@ func (s *Scorer) state() {
 
 // secondOpinion averages the head's log-odds with the ranker's, where people's labels taught that what is stated.
 // Each errs on other text. For a property that the head never met, the ranker knows best.
-func (s *Scorer) secondOpinion(v *Vote, logit float32, label int32) float32 {
+func (s *Scorer) secondOpinion(v *Vote, logit float32, x *Finding) float32 {
 	ranked := boost.Logit(s.model.Rankers[v.Mode].Probability(Summarise([]float32{v.Score}), v.Peripheral) * v.Linked)
-	if s.engine.Properties[label].read.Examples == 0 {
+	ofFirm := x.Pair.Supports[v.Support].Order == pair.SubjectElsewhere && x.Pair.Subject != s.page.Topic
+	if s.engine.Properties[x.Label].read.Examples == 0 || ofFirm || s.page.Form(x.Pair.Object) == mention.Title { // The head read no such pairs.
 		return ranked
 	}
 	return (logit + ranked) / 2
