@@ -131,7 +131,7 @@ func Examples(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfi
 }
 
 // prepare draws and parses the sample. It passes the other documents to rest, which may be nil.
-func (c *TrainConfig) prepare(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Page) error) (*train.Job, error) {
+func (c *TrainConfig) prepare(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Member) error) (*train.Job, error) {
 	job, err := c.job(docs != nil)
 	if err == nil && docs != nil {
 		job.Sample, err = sample.Draw(corpus.Prepared(docs), cmp.Or(c.SampleBytes, sample.DefaultBytes), rest)
@@ -141,7 +141,7 @@ func (c *TrainConfig) prepare(ctx context.Context, docs iter.Seq2[Document, erro
 	}
 	pages := slices.Clone(job.Sample.Pages)
 	for _, g := range job.Gold {
-		pages = append(pages, &g.Page)
+		pages = append(pages, &g.Member)
 	}
 	parsing := sample.Parsing{Pipeline: c.parser(), Threads: c.Threads, Store: store}
 	return job, parsing.Parse(ctx, pages, func(done, total int64) { c.Progress.report("parsing", "bytes", done, total) })
@@ -150,7 +150,7 @@ func (c *TrainConfig) prepare(ctx context.Context, docs iter.Seq2[Document, erro
 func (c *TrainConfig) parser() *nlp.Pipeline { return cmp.Or(c.Parser, nlp.English()) }
 
 // train returns the model and its sample.
-func (c *TrainConfig) train(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Page) error) (*Model, *sample.Sample, error) {
+func (c *TrainConfig) train(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Member) error) (*Model, *sample.Sample, error) {
 	job, err := c.prepare(ctx, docs, store, rest)
 	if err != nil {
 		return nil, nil, err

@@ -164,10 +164,10 @@ func (c *labelCmd) printTrainingLabels(s *session, w io.Writer) error {
 }
 
 func (c *labelCmd) draw(s *session, in supervision) ([]label.LabelledPair, error) {
-	pages := func(yield func(*sample.Page, error) bool) {
+	pages := func(yield func(*sample.Member, error) bool) {
 		bar := s.progress("labelling", "pages", int64(in.pages.Len()))
 		defer bar.Done()
-		in.pages.Pages(func(p *sample.Page, err error) bool {
+		in.pages.Pages(func(p *sample.Member, err error) bool {
 			bar.Add(1)
 			return yield(p, err)
 		})

@@ -8,8 +8,8 @@ type Profile struct {
 	// Portable says that the model knows nothing of a KB's entities, so that any KB, or none, will do.
 	// Its terms are a closed list, and it has further features of the words to make up for the KB's.
 	Portable bool
-	// Wide also pairs names with the topic, and with places, in other sentences.
-	Wide bool
+	// CrossSentence also pairs names with the topic, and with places, in other sentences.
+	CrossSentence bool `json:"Wide"`
 	// Dates pairs names with dates.
 	Dates bool
 	// Amounts pairs names with money, counts and measures.
@@ -19,6 +19,6 @@ type Profile struct {
 	// Paths gives the classifier each dependency path as a sequence.
 	Paths bool
 	// Terms says that the model has learned the user's own entities and their classes, in place of the rules for names.
-	// It is Portable too. If Wide, it pairs terms across the whole document.
+	// It is Portable too. If CrossSentence, it pairs terms across the whole document.
 	Terms bool
 }

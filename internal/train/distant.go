@@ -54,7 +54,7 @@ type labeller struct {
 
 func (r *round) newLabeller(s shares) *labeller {
 	l := &labeller{describer: r.newDescriber(), shares: s}
-	l.writer.Wide = false // A KB agrees with too many pairs that no sentence relates.
+	l.writer.CrossSentence = false // A KB agrees with too many pairs that no sentence relates.
 	if r.NewMatcher != nil {
 		l.matcher = r.NewMatcher()
 	}
@@ -64,7 +64,7 @@ func (r *round) newLabeller(s shares) *labeller {
 	return l
 }
 
-func (l *labeller) label(page *sample.Page, parse *nlp.Doc, b *batch) {
+func (l *labeller) label(page *sample.Member, parse *nlp.Doc, b *batch) {
 	p := l.reader.Read(&page.Document, parse)
 	b.words += len(p.Words)
 	l.random.Seed(l.Seed, page.Hash)

@@ -33,7 +33,7 @@ const (
 type batch struct {
 	examples []classify.Example
 	spelled  []SpelledExample
-	held     []*sample.Page
+	held     []*sample.Member
 	// What there was before sampling.
 	words, pairs, positives int
 	shares                  shares
@@ -100,8 +100,8 @@ func (d *describer) example(x *pair.Pair) classify.Example {
 
 // distant labels the pages that the fold does not hide. A pilot on the first few finds what share fits the budgets.
 func (r *round) distant(ctx context.Context) iter.Seq2[*batch, error] {
-	label := func(pages []*sample.Page, s shares) iter.Seq2[*batch, error] {
-		return visit(ctx, r.Job, "labelling", pages, func() func(*sample.Page, *nlp.Doc, *batch) { return r.newLabeller(s).label })
+	label := func(pages []*sample.Member, s shares) iter.Seq2[*batch, error] {
+		return visit(ctx, r.Job, "labelling", pages, func() func(*sample.Member, *nlp.Doc, *batch) { return r.newLabeller(s).label })
 	}
 	return func(yield func(*batch, error) bool) {
 		pages := r.Sample.Pages

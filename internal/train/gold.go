@@ -21,7 +21,7 @@ const (
 
 // Labelled is a text with people's labels.
 type Labelled struct {
-	sample.Page
+	sample.Member
 	Facts    []Label
 	Entities []Entity
 	Checked  []string // The properties of which every fact in the text is labelled.

@@ -53,7 +53,7 @@ func (r *round) appendHeld(ctx context.Context, rows []heldRow) ([]heldRow, erro
 	}
 	gold := slices.DeleteFunc(slices.Clone(r.Gold), func(g *Labelled) bool { return !g.judges() || !r.fold.Has(g.Hash) })
 	for _, stream := range []iter.Seq2[*[]heldRow, error]{
-		visit(ctx, r.Job, "testing on hidden facts", r.heldPages, func() func(*sample.Page, *nlp.Doc, *[]heldRow) { return newJudge().byKB }),
+		visit(ctx, r.Job, "testing on hidden facts", r.heldPages, func() func(*sample.Member, *nlp.Doc, *[]heldRow) { return newJudge().byKB }),
 		visit(ctx, r.Job, "testing on hidden labels", gold, func() func(*Labelled, *nlp.Doc, *[]heldRow) { return newJudge().byPeople }),
 	} {
 		for batch, err := range stream {
@@ -91,7 +91,7 @@ func (j *judge) add(out *[]heldRow, x *score.Finding, row heldRow) {
 	*out = append(*out, row)
 }
 
-func (j *judge) byKB(page *sample.Page, parse *nlp.Doc, out *[]heldRow) {
+func (j *judge) byKB(page *sample.Member, parse *nlp.Doc, out *[]heldRow) {
 	p, view, k := j.reader.Read(&page.Document, parse), j.round.view, j.round.KB
 	hidden := func(r int32) bool {
 		c := p.Best(r)

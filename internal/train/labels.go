@@ -57,7 +57,7 @@ func (j *Job) prepareLabels() {
 			s.checked[label] = s.checked[label] || !g.Weak
 		}
 	}
-	j.Profile.Wide = spansSentences(j.Gold, 5) || j.Profile.Terms && spansSentences(j.Gold, 12)
+	j.Profile.CrossSentence = spansSentences(j.Gold, 5) || j.Profile.Terms && spansSentences(j.Gold, 12)
 }
 
 func (s *labelSet) find(k *kb.KB, name string) (int32, bool) {

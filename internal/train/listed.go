@@ -61,9 +61,9 @@ func (j *Job) labelPages(ctx context.Context) error {
 		return nil
 	}
 	var texts []*Labelled
-	for batch, err := range visit(ctx, j, "matching names", j.Sample.Pages, func() func(*sample.Page, *nlp.Doc, *[]*Labelled) {
+	for batch, err := range visit(ctx, j, "matching names", j.Sample.Pages, func() func(*sample.Member, *nlp.Doc, *[]*Labelled) {
 		var finder mention.Finder
-		return func(page *sample.Page, parse *nlp.Doc, out *[]*Labelled) {
+		return func(page *sample.Member, parse *nlp.Doc, out *[]*Labelled) {
 			*out = append(*out, j.labelPage(page, finder.Words(parse, noVectors)))
 		}
 	}) {
@@ -100,14 +100,14 @@ func (j *Job) labelPages(ctx context.Context) error {
 	return nil
 }
 
-func (j *Job) labelPage(page *sample.Page, p *mention.Discourse) *Labelled {
+func (j *Job) labelPage(page *sample.Member, p *mention.Discourse) *Labelled {
 	terms := j.linker.Identify(p, link.Spans(j.linker.Listed(p)))
 	spans := map[kb.Entity][]nlp.Span{}
 	for _, t := range terms {
 		spans[t.Entity] = append(spans[t.Entity], nlp.Span{Start: p.Words[t.Start].Start, End: p.Words[t.End-1].End})
 	}
 	// Beside people's labels these are weak: they neither teach the span head nor judge facts.
-	g := &Labelled{Page: *page, sparse: true, Weak: !j.terms.FromKB, reading: reading{found: terms}}
+	g := &Labelled{Member: *page, sparse: true, Weak: !j.terms.FromKB, reading: reading{found: terms}}
 	for _, e := range entitiesOf(terms) {
 		class := append(j.linker.ClassNames(e), "")[0]
 		g.Entities = append(g.Entities, Entity{Class: strings.Clone(class), Spans: spans[e]})

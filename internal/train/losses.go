@@ -39,7 +39,7 @@ func (r *round) addLosses(ctx context.Context, losses *pipeline.Losses) error {
 		visit(ctx, r.Job, "counting losses", r.Gold, func() func(*Labelled, *nlp.Doc, *[]followed) {
 			return (&follower{describer: r.newDescriber()}).followLabels
 		}),
-		visit(ctx, r.Job, "counting losses", r.Sample.Pages[:min(len(r.Sample.Pages), pilotPages)], func() func(*sample.Page, *nlp.Doc, *[]followed) {
+		visit(ctx, r.Job, "counting losses", r.Sample.Pages[:min(len(r.Sample.Pages), pilotPages)], func() func(*sample.Member, *nlp.Doc, *[]followed) {
 			return (&follower{describer: r.newDescriber()}).followStatements
 		}),
 	} {
@@ -91,7 +91,7 @@ func (f *follower) followLabels(g *Labelled, parse *nlp.Doc, out *[]followed) {
 }
 
 // followStatements follows those about the page's entity, and those between two others that it names.
-func (f *follower) followStatements(page *sample.Page, parse *nlp.Doc, out *[]followed) {
+func (f *follower) followStatements(page *sample.Member, parse *nlp.Doc, out *[]followed) {
 	f.start(f.reader.Read(&page.Document, parse))
 	referents, subjects := map[kb.Entity][]int32{}, []kb.Entity{f.page.Entity}
 	for r := range int32(len(f.page.Referents)) {

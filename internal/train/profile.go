@@ -69,7 +69,7 @@ func (j *Job) aboutEntities() bool {
 	if len(pages) == 0 {
 		var finder mention.Finder
 		for _, g := range j.Gold[:min(len(j.Gold), pilotPages)] {
-			pages = append(pages, &g.Page)
+			pages = append(pages, &g.Member)
 			parse, err := g.Parsed()
 			if err == nil && g.Title != "" && hasNamedTopic(finder.Find(parse, g.Title, nil), g.Title) {
 				about++

@@ -33,16 +33,16 @@ type Read struct {
 }
 
 // Cases finds the readings among what an engine finds in some parsed pages. One that it does not find is left out.
-func Cases(ctx context.Context, e *score.Engine, pages []*sample.Page, readings []Reading, threads int) ([]Read, error) {
+func Cases(ctx context.Context, e *score.Engine, pages []*sample.Member, readings []Reading, threads int) ([]Read, error) {
 	byDocument := map[string][]*Reading{}
 	for i := range readings {
 		byDocument[readings[i].Document] = append(byDocument[readings[i].Document], &readings[i])
 	}
-	pages = slices.DeleteFunc(slices.Clone(pages), func(p *sample.Page) bool { return byDocument[p.ID] == nil })
+	pages = slices.DeleteFunc(slices.Clone(pages), func(p *sample.Member) bool { return byDocument[p.ID] == nil })
 	var all []Read
-	for batch, err := range sample.Visit(ctx, threads, parallel.Values(pages), func() func(*sample.Page, *nlp.Doc, *[]Read) {
+	for batch, err := range sample.Visit(ctx, threads, parallel.Values(pages), func() func(*sample.Member, *nlp.Doc, *[]Read) {
 		j := &judge{engine: e, reader: e.Linker.NewReader(), scorer: e.NewScorer()}
-		return func(page *sample.Page, parse *nlp.Doc, out *[]Read) {
+		return func(page *sample.Member, parse *nlp.Doc, out *[]Read) {
 			*out = j.appendCases(*out, j.reader.Read(&page.Document, parse), slices.Clone(byDocument[page.ID]))
 		}
 	}) {

@@ -16,7 +16,7 @@ import (
 )
 
 func newLabelled(doc corpus.Document) *Labelled {
-	return &Labelled{Page: sample.Page{Document: doc, Hash: sample.Hash(doc.Text)}}
+	return &Labelled{Member: sample.Member{Document: doc, Hash: sample.Hash(doc.Text)}}
 }
 
 // AppendGold appends the documents of a gold file. rename gives properties new names:
@@ -110,14 +110,14 @@ func (j *Job) AddReview(f *fact.Fact, accepted bool) {
 	points := codepoint.NewIndex(doc.Text)
 	j.readings = append(j.readings, reviewedSentence{
 		Reading{e.Document, e.ObjectSpan, cmp.Or(string(f.Subject), f.SubjectLabel), f.Property, cmp.Or(string(f.Object), f.ObjectLabel), accepted},
-		&g.Page, fact.Span{points.Points(int(object.Start)), points.Points(int(object.End))},
+		&g.Member, fact.Span{points.Points(int(object.Start)), points.Points(int(object.End))},
 	})
 }
 
 // reviewedSentence is a verdict for the head, with a page of its sentence alone and the object's span there.
 type reviewedSentence struct {
 	Reading
-	sentence *sample.Page
+	sentence *sample.Member
 	within   fact.Span
 }
 
@@ -136,7 +136,8 @@ func overrule(verdicts []reviewed, labels, known []int32) (_, _ []int32) {
 	known = slices.Clone(known)
 	for _, v := range verdicts {
 		labels = slices.DeleteFunc(labels, func(label int32) bool { return label == int32(v.property) })
-		if known = append(known, int32(v.property)); v.accepted {
+		known = append(known, int32(v.property))
+		if v.accepted {
 			labels = append(labels, int32(v.property))
 		}
 	}

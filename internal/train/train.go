@@ -47,7 +47,7 @@ type Job struct {
 	Learner  string // The name under which a model stores the classifier.
 	Encoder  encoder.Encoder
 	Trainer  classify.Trainer // Nil for the network, sized to the data.
-	Profile  pipeline.Profile // Run sets Terms, Wide and Dates by the labels.
+	Profile  pipeline.Profile // Run sets Terms, CrossSentence and Dates by the labels.
 	Head     *score.Head      // For the model to start from; may be nil.
 	Rounds   int              // How many folds get a round; 0 chooses by the size of the corpus.
 	Seed     uint64
@@ -153,7 +153,7 @@ type round struct {
 	// The Job's number for each of the model's labels.
 	jobLabels []int32
 	// The pages that name a hidden subject.
-	heldPages []*sample.Page
+	heldPages []*sample.Member
 	spells    bool // Its examples are spelled out too.
 }
 
@@ -208,11 +208,11 @@ func tooFewLabels(r score.Report) error {
 func (r *round) learnLexicon(ctx context.Context) error {
 	linker := link.New(r.view, &link.Lexicon{}, pipeline.Profile{})
 	usages := make(chan *link.Usage, parallel.Threads(r.Threads))
-	_, err := parallel.Collect(visit(ctx, r.Job, "learning names", r.Sample.Pages, func() func(*sample.Page, *nlp.Doc, *struct{}) {
+	_, err := parallel.Collect(visit(ctx, r.Job, "learning names", r.Sample.Pages, func() func(*sample.Member, *nlp.Doc, *struct{}) {
 		reader, usage := linker.NewReader(), link.NewUsage()
 		reader.Counting = true
 		usages <- usage
-		return func(p *sample.Page, parse *nlp.Doc, _ *struct{}) {
+		return func(p *sample.Member, parse *nlp.Doc, _ *struct{}) {
 			if page := reader.Read(&p.Document, parse); !r.view.Holds(page.Entity) {
 				reader.Count(usage)
 			}
@@ -233,9 +233,9 @@ func (r *round) learnLexicon(ctx context.Context) error {
 
 	linker = link.New(r.view, r.model.Lexicon, r.Profile)
 	var rows []boost.Row
-	for batch, err := range visit(ctx, r.Job, "learning links", r.Sample.Pages[:min(len(r.Sample.Pages), linkPages)], func() func(*sample.Page, *nlp.Doc, *[]boost.Row) {
+	for batch, err := range visit(ctx, r.Job, "learning links", r.Sample.Pages[:min(len(r.Sample.Pages), linkPages)], func() func(*sample.Member, *nlp.Doc, *[]boost.Row) {
 		reader := linker.NewReader()
-		return func(p *sample.Page, parse *nlp.Doc, rows *[]boost.Row) {
+		return func(p *sample.Member, parse *nlp.Doc, rows *[]boost.Row) {
 			if page := reader.Read(&p.Document, parse); !r.view.Holds(page.Entity) {
 				*rows = reader.AppendRows(*rows)
 			}
@@ -260,8 +260,8 @@ func (r *round) learnLexicon(ctx context.Context) error {
 }
 
 // visit is sample.Visit with the job's threads and progress.
-func visit[Page sample.Parsed, Out any](ctx context.Context, j *Job, stage string, pages []Page, newWorker func() func(Page, *nlp.Doc, *Out)) iter.Seq2[*Out, error] {
-	counted := func(yield func(Page, error) bool) {
+func visit[P sample.Parsed, Out any](ctx context.Context, j *Job, stage string, pages []P, newWorker func() func(P, *nlp.Doc, *Out)) iter.Seq2[*Out, error] {
+	counted := func(yield func(P, error) bool) {
 		for i, p := range pages {
 			if !yield(p, nil) {
 				return

@@ -29,7 +29,7 @@ type quoted struct {
 const opening = 12
 
 // read returns the readings, and the parsed pages that have any.
-func (c *command) read(ctx context.Context) (pages []*sample.Page, readings []train.Reading, err error) {
+func (c *command) read(ctx context.Context) (pages []*sample.Member, readings []train.Reading, err error) {
 	wanted, quotes := map[string]bool{}, map[string][]quoted{}
 	for _, path := range c.Readings {
 		if readings, err = appendTable(readings, path); err != nil {
@@ -54,7 +54,7 @@ func (c *command) read(ctx context.Context) (pages []*sample.Page, readings []tr
 		}
 		placed := place(quotes, &doc)
 		if wanted[doc.ID] || placed != nil {
-			pages, readings = append(pages, &sample.Page{Document: doc, Hash: sample.Hash(doc.Text)}), append(readings, placed...)
+			pages, readings = append(pages, &sample.Member{Document: doc, Hash: sample.Hash(doc.Text)}), append(readings, placed...)
 		}
 	}
 	store, err := checkpoint.Open(c.Work)

@@ -57,9 +57,9 @@ func openKB(t testing.TB, statements, names string) *kb.KB {
 
 func labellerOf(t *testing.T, k *kb.KB, o Options, docs ...corpus.Document) *Labeller {
 	t.Helper()
-	var pages []*sample.Page
+	var pages []*sample.Member
 	for _, doc := range docs {
-		pages = append(pages, &sample.Page{Document: doc})
+		pages = append(pages, &sample.Member{Document: doc})
 	}
 	return must(New(t.Context(), k, parallel.Values(pages), o, 2))
 }

@@ -48,13 +48,13 @@ const (
 type Labeller struct {
 	k        *kb.KB
 	options  Options
-	pages    iter.Seq2[*sample.Page, error]
+	pages    iter.Seq2[*sample.Member, error]
 	threads  int
 	frequent map[uint32]bool // For noun phrases: the hashes of the paths that count.
 }
 
 // New returns a labeller of some parsed pages, over which it ranges more than once.
-func New(ctx context.Context, k *kb.KB, pages iter.Seq2[*sample.Page, error], o Options, threads int) (l *Labeller, err error) {
+func New(ctx context.Context, k *kb.KB, pages iter.Seq2[*sample.Member, error], o Options, threads int) (l *Labeller, err error) {
 	l = &Labeller{k: k, options: o, pages: pages, threads: threads}
 	if o.NounPhrases {
 		l.frequent, err = l.frequentPaths(ctx)
@@ -63,8 +63,8 @@ func New(ctx context.Context, k *kb.KB, pages iter.Seq2[*sample.Page, error], o 
 }
 
 // scan hands collect, in order, what each batch of pages gives. Each thread calls newWorker once.
-func scan[T any](ctx context.Context, l *Labeller, newWorker func(*Matcher) func(*sample.Page, *nlp.Doc, *[]T), collect func([]T)) error {
-	for found, err := range sample.Visit(ctx, l.threads, l.pages, func() func(*sample.Page, *nlp.Doc, *[]T) { return newWorker(l.NewMatcher()) }) {
+func scan[T any](ctx context.Context, l *Labeller, newWorker func(*Matcher) func(*sample.Member, *nlp.Doc, *[]T), collect func([]T)) error {
+	for found, err := range sample.Visit(ctx, l.threads, l.pages, func() func(*sample.Member, *nlp.Doc, *[]T) { return newWorker(l.NewMatcher()) }) {
 		if err != nil {
 			return err
 		}
@@ -83,8 +83,8 @@ func (l *Labeller) pairs(ctx context.Context, seed uint64) ([]Pair, error) {
 		keys = slices.Compact(keys)
 		distinct = len(keys)
 	}
-	err := scan(ctx, l, func(r *Matcher) func(*sample.Page, *nlp.Doc, *[]uint64) {
-		return func(p *sample.Page, parse *nlp.Doc, found *[]uint64) {
+	err := scan(ctx, l, func(r *Matcher) func(*sample.Member, *nlp.Doc, *[]uint64) {
+		return func(p *sample.Member, parse *nlp.Doc, found *[]uint64) {
 			for _, m := range r.Match(&p.Document, parse) {
 				*found = append(*found, m.key())
 			}
@@ -126,7 +126,7 @@ func (l *Labeller) gather(ctx context.Context, sets ...[]LabelledPair) error {
 		}
 	}
 	supports := make([][]Support, len(slots))
-	err := scan(ctx, l, func(r *Matcher) func(*sample.Page, *nlp.Doc, *[]slotted) {
+	err := scan(ctx, l, func(r *Matcher) func(*sample.Member, *nlp.Doc, *[]slotted) {
 		return (&gatherer{r, slots, map[string]string{}}).gather
 	}, func(found []slotted) {
 		for _, s := range found {
@@ -153,7 +153,7 @@ type gatherer struct {
 	lemmas map[string]string
 }
 
-func (g *gatherer) gather(p *sample.Page, parse *nlp.Doc, found *[]slotted) {
+func (g *gatherer) gather(p *sample.Member, parse *nlp.Doc, found *[]slotted) {
 	var copied *nlp.Sentence
 	var text string
 	var places map[int]int // Where each slot's support from this sentence is in found.

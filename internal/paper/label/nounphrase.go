@@ -19,8 +19,8 @@ const (
 // frequentPaths returns the hashes of the paths that are within both limits.
 func (l *Labeller) frequentPaths(ctx context.Context) (map[uint32]bool, error) {
 	counts, frequent := map[uint32]uint8{}, map[uint32]bool{}
-	return frequent, scan(ctx, l, func(r *Matcher) func(*sample.Page, *nlp.Doc, *[]uint32) {
-		return func(p *sample.Page, parse *nlp.Doc, found *[]uint32) {
+	return frequent, scan(ctx, l, func(r *Matcher) func(*sample.Member, *nlp.Doc, *[]uint32) {
+		return func(p *sample.Member, parse *nlp.Doc, found *[]uint32) {
 			// Other senses of the same two phrases count once.
 			for _, m := range slices.CompactFunc(r.Match(&p.Document, parse), func(a, b Match) bool { return a.Sentence == b.Sentence && a.X == b.X && a.Y == b.Y }) {
 				if path, short := r.shortPath(m); short {

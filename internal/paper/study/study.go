@@ -23,7 +23,7 @@ import (
 // Config says what to study.
 type Config struct {
 	KB          *kb.KB
-	Pages       iter.Seq2[*sample.Page, error] // Parsed. It is ranged over many times.
+	Pages       iter.Seq2[*sample.Member, error] // Parsed. It is ranged over many times.
 	Relations   []label.Relation
 	Experiments []string // All if empty.
 	Clusters    *brown.Table

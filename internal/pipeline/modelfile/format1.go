@@ -50,7 +50,7 @@ func readFormat1(data []byte) (stored, error) {
 	err = gob.NewDecoder(bytes.NewReader(rest[h.ClassifierBytes:])).Decode(&old)
 	dated := slices.ContainsFunc(old.Properties, func(p score.Property) bool { return p.Dated })
 	m := &score.Model{
-		Profile: pipeline.Profile{Portable: old.TextOnly, Wide: old.Wide, Dates: dated, Paths: old.Learner == "hypenet"},
+		Profile: pipeline.Profile{Portable: old.TextOnly, CrossSentence: old.Wide, Dates: dated, Paths: old.Learner == "hypenet"},
 		Sources: score.Sources{Parser: old.Parser, OwnParser: old.Parser != ""},
 		Learner: old.Learner, Properties: old.Properties, Lexicon: old.Lexicon, Report: old.Report,
 		Infers: true, // It made no difference between stated and likely facts, and must not lose the latter.

@@ -83,7 +83,7 @@ func TestFormat1FillsEveryField(t *testing.T) {
 		want released
 	}{"a real file": {version1(), sample}, "every field set": {asFormat1(t, filled), filled}} {
 		m := must(readFormat1(c.file))
-		got := released{Parser: m.Sources.Parser, Learner: m.Learner, Wide: m.Profile.Wide, TextOnly: m.Profile.Portable}
+		got := released{Parser: m.Sources.Parser, Learner: m.Learner, Wide: m.Profile.CrossSentence, TextOnly: m.Profile.Portable}
 		recode(t, m.Properties, &got.Properties)
 		recode(t, m.Lexicon, &got.Lexicon)
 		recode(t, m.Report, &got.Report)

@@ -34,7 +34,7 @@ func version1() []byte {
 // fullModel has something in the fields that a small corpus leaves empty.
 func fullModel() *score.Model {
 	m := must(Decode(version1(), loaders))
-	m.Profile = pipeline.Profile{Portable: true, Wide: true, Dates: true, Paths: true}
+	m.Profile = pipeline.Profile{Portable: true, CrossSentence: true, Dates: true, Paths: true}
 	m.Sources = score.Sources{Parser: "p", Clusters: "c", Words: "w", OwnParser: true}
 	x := m.Lexicon
 	x.Labels, x.Classes, x.ClassCounts = make([]uint64, len(x.IDs)), []uint32{0}, [][4]uint32{{1, 2, 3, 4}}

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	anyProfile = rapid.SampledFrom([]pipeline.Profile{{}, {Dates: true, Paths: true}, {Portable: true, Wide: true, Dates: true}})
+	anyProfile = rapid.SampledFrom([]pipeline.Profile{{}, {Dates: true, Paths: true}, {Portable: true, CrossSentence: true, Dates: true}})
 	anyPage    = rapid.Custom(func(t *rapid.T) corpus.Document {
 		name := rapid.SampledFrom([]string{"Helen Carter", "Boston", "Maine", "the Boston Museum", "Apex Motors", "she"})
 		shape := rapid.SampledFrom([]string{"In 1950 %s moved to %s.", "Then %s, a painter, joined %s.", "Storms hit %s and %s.", "But %s never saw %s."})

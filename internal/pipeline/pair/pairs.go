@@ -20,7 +20,7 @@ const (
 	MaxSupports = 5
 	// leadSentences is how far into a page a sentence that does not mention the topic is still taken to be about it.
 	leadSentences = 10
-	nearSentences = 4 // How far a wide pair reaches for a place.
+	nearSentences = 4 // How far a cross-sentence pair reaches for a place.
 )
 
 // Order says how the two mentions of a support stand to each other.
@@ -94,7 +94,7 @@ func (w *Writer) Pairs(p *link.Page, keep func(subject int32) bool) []Pair {
 		if !here && topicAt != mention.None && i < leadSentences {
 			w.pairWithTopic(int32(i), topicAt, keep)
 		}
-		if w.Wide && p.Topic != mention.None && i < leadSentences {
+		if w.CrossSentence && p.Topic != mention.None && i < leadSentences {
 			w.pairWithPlaces(int32(i), keep)
 		}
 	}
@@ -220,7 +220,7 @@ func (w *Writer) pairWithTopic(sentence, topicAt int32, keep func(int32) bool) {
 		if w.canBeObject(m) && !w.onlyPartOfName(m) && keep(p.Topic) && !w.aboutAnother(m) {
 			w.note(sentence, topicAt, i, SubjectElsewhere, maxSteps+4)
 		}
-		if w.Wide && m.Form == mention.Name && w.canBeSubject(m) && keep(m.Referent) {
+		if w.CrossSentence && m.Form == mention.Name && w.canBeSubject(m) && keep(m.Referent) {
 			w.note(sentence, i, topicAt, ObjectElsewhere, maxSteps+4)
 		}
 	}

@@ -65,7 +65,7 @@ func TestEveryTemplateKeepsItsHashesAndMeaning(t *testing.T) {
 		t.Fatal(cmp.Or(err, readErr))
 	}
 	view, uses := pinnedKB(t), map[template][]string{}
-	for _, profile := range []pipeline.Profile{{Dates: true}, {Portable: true, Wide: true, Dates: true}} {
+	for _, profile := range []pipeline.Profile{{Dates: true}, {Portable: true, CrossSentence: true, Dates: true}} {
 		linker := link.New(view, &link.Lexicon{}, profile)
 		page := linker.NewReader().Read(&corpus.Document{Title: "Helen Carter (painter)", Entity: "Helen Carter", Text: docs[0].Text}, docs[0].Doc)
 		w := NewWriter(linker)

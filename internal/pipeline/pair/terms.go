@@ -113,7 +113,7 @@ func (w *Writer) noteTerms(subject, object int32, keep func(int32) bool) {
 	case from == sentence:
 		p.Trace(a, b, &w.path)
 		w.note(sentence, subject, object, orderOf(a, b), min(len(w.path.Steps), apartSteps-1))
-	case w.Wide:
+	case w.CrossSentence:
 		w.note(sentence, subject, object, SubjectElsewhere, apartSteps+int(max(from-sentence, sentence-from)))
 	}
 }
@@ -172,7 +172,7 @@ func (w *Writer) addTerm(r int32, side int) {
 	for i := fullest.Start; i < min(fullest.End, fullest.Start+maxNameWords); i++ {
 		w.add2(termWord, w.stem(i), w.number(side))
 	}
-	if !w.Wide {
+	if !w.CrossSentence {
 		return
 	}
 	w.add2(termProminence, w.prominence(r), role)
@@ -218,7 +218,7 @@ func (w *Writer) addTermSupport(s *Support, kinds atom) {
 		w.add2(denied, w.number(flag(!w.path.Asserted)), nothing)
 		w.addAttachmentOfSubject(a)
 	}
-	if !w.Wide {
+	if !w.CrossSentence {
 		return
 	}
 	place := w.number(flag(s.sentence > 0) + flag(int(s.sentence) >= len(p.Sentences)-2))

@@ -17,7 +17,7 @@ import (
 // termPairs pairs the words of a text that have a class above 0. Only class 1 is related, to class 2.
 func termPairs(doc *nlp.Doc, classOf func(word string) uint8) (*Writer, []Pair) {
 	terms := &link.Terms{Classes: []mention.Class{{}, {Name: "cause"}, {Name: "effect"}}, Signatures: map[string][][2]uint8{"p": {{1, 2}}}}
-	linker := link.New(nil, &link.Lexicon{Terms: terms}, pipeline.Profile{Terms: true, Portable: true, Wide: true})
+	linker := link.New(nil, &link.Lexicon{Terms: terms}, pipeline.Profile{Terms: true, Portable: true, CrossSentence: true})
 	page := linker.NewReader().ReadTerms(&corpus.Document{Text: doc.Text}, doc, simd.NewMatrix(len(doc.Text), 1), func(p *mention.Discourse) (found []link.Term) {
 		for i := range int32(len(p.Words)) {
 			if class := classOf(p.Spelling(i)); class > 0 {

@@ -25,7 +25,7 @@ type Parsing struct {
 }
 
 // Parse parses each page once, and keeps the result in its compact form. progress counts bytes of text.
-func (c Parsing) Parse(ctx context.Context, pages []*Page, progress func(done, total int64)) error {
+func (c Parsing) Parse(ctx context.Context, pages []*Member, progress func(done, total int64)) error {
 	done, total := int64(0), textBytes(pages)
 	for batch, err := range c.batches(ctx, parallel.Values(pages)) {
 		if err != nil {
@@ -39,9 +39,9 @@ func (c Parsing) Parse(ctx context.Context, pages []*Page, progress func(done, t
 
 // ParseInto parses a whole corpus into a spool, for work that takes no sample.
 func (c Parsing) ParseInto(ctx context.Context, spool *Spool, docs iter.Seq2[corpus.Document, error]) error {
-	for batch, err := range c.batches(ctx, func(yield func(*Page, error) bool) {
+	for batch, err := range c.batches(ctx, func(yield func(*Member, error) bool) {
 		docs(func(doc corpus.Document, err error) bool {
-			return yield(&Page{Document: doc, Hash: Hash(doc.Text)}, err)
+			return yield(&Member{Document: doc, Hash: Hash(doc.Text)}, err)
 		})
 	}) {
 		for i := 0; i < len(batch) && err == nil; i++ {
@@ -54,21 +54,21 @@ func (c Parsing) ParseInto(ctx context.Context, spool *Spool, docs iter.Seq2[cor
 	return nil
 }
 
-func (c Parsing) batches(ctx context.Context, pages iter.Seq2[*Page, error]) iter.Seq2[[]*Page, error] {
-	return parallel.Map(ctx, c.Threads, parallel.Batches(pages, batchBytes, (*Page).Size), c.newWorker)
+func (c Parsing) batches(ctx context.Context, pages iter.Seq2[*Member, error]) iter.Seq2[[]*Member, error] {
+	return parallel.Map(ctx, c.Threads, parallel.Batches(pages, batchBytes, (*Member).Size), c.newWorker)
 }
 
-func textBytes(pages []*Page) (n int64) {
+func textBytes(pages []*Member) (n int64) {
 	for _, p := range pages {
 		n += int64(len(p.Text))
 	}
 	return n
 }
 
-func (c Parsing) newWorker() func([]*Page) ([]*Page, error) {
+func (c Parsing) newWorker() func([]*Member) ([]*Member, error) {
 	parser := c.Pipeline.NewParser()
 	var scratch []byte
-	return func(batch []*Page) ([]*Page, error) {
+	return func(batch []*Member) ([]*Member, error) {
 		inputs := func(w io.Writer) (err error) {
 			for _, p := range batch {
 				_, err = fmt.Fprintln(w, c.Pipeline.Fingerprint(), p.Hash, p.Parse != nil)
@@ -96,10 +96,10 @@ func (c Parsing) newWorker() func([]*Page) ([]*Page, error) {
 }
 
 // Parsed returns the parse of a page that a Parsing has seen.
-func (p *Page) Parsed() (*nlp.Doc, error) { return p.ParsedInto(new(ParseReader)) }
+func (p *Member) Parsed() (*nlp.Doc, error) { return p.ParsedInto(new(ParseReader)) }
 
 // ParsedInto is Parsed with memory that the next call reuses.
-func (p *Page) ParsedInto(r *ParseReader) (*nlp.Doc, error) {
+func (p *Member) ParsedInto(r *ParseReader) (*nlp.Doc, error) {
 	if p.Parse != nil {
 		return p.Parse, nil
 	}

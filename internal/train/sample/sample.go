@@ -21,8 +21,8 @@ import (
 // DefaultBytes is the usual budget: about twelve million words.
 const DefaultBytes = 80 << 20
 
-// Page is a document, with room for its parse.
-type Page struct {
+// Member is a document, with room for its parse.
+type Member struct {
 	corpus.Document
 	Hash  uint64
 	parse []byte
@@ -30,8 +30,8 @@ type Page struct {
 
 // Sample is a bounded set of pages in order of hash.
 type Sample struct {
-	Pages     []*Page
-	Redirects []*Page
+	Pages     []*Member
+	Redirects []*Member
 }
 
 // Hash returns the hash of a text.
@@ -41,15 +41,15 @@ func Hash(text string) uint64 {
 }
 
 // Draw samples docs. It passes every other document to rest, which may be nil. Redirects have a budget of their own, a quarter as large.
-func Draw(docs iter.Seq2[corpus.Document, error], budget int, rest func(*Page) error) (*Sample, error) {
+func Draw(docs iter.Seq2[corpus.Document, error], budget int, rest func(*Member) error) (*Sample, error) {
 	pages, redirects := newDrawing(budget), newDrawing(budget/4)
 	for doc, err := range docs {
 		switch {
 		case err != nil:
 		case doc.Redirect != "":
-			err = redirects.offer(&Page{Document: doc, Hash: Hash(doc.Title)}, nil)
+			err = redirects.offer(&Member{Document: doc, Hash: Hash(doc.Title)}, nil)
 		default:
-			err = pages.offer(&Page{Document: doc, Hash: Hash(doc.Text)}, rest)
+			err = pages.offer(&Member{Document: doc, Hash: Hash(doc.Text)}, rest)
 		}
 		if err != nil {
 			return nil, err
@@ -60,18 +60,18 @@ func Draw(docs iter.Seq2[corpus.Document, error], budget int, rest func(*Page) e
 
 // drawing keeps the shortest run of least hashes that reaches the budget. It is a heap with the greatest hash on top.
 type drawing struct {
-	pages  []*Page
-	byHash map[uint64]*Page
+	pages  []*Member
+	byHash map[uint64]*Member
 	room   int
 }
 
-func newDrawing(budget int) *drawing { return &drawing{byHash: map[uint64]*Page{}, room: budget} }
+func newDrawing(budget int) *drawing { return &drawing{byHash: map[uint64]*Member{}, room: budget} }
 
 // Size is what a page costs of the budget. It depends on the text alone, so that which copy of it stands in the sample changes nothing else.
-func (p *Page) Size() int { return len(p.Text) + 128 }
+func (p *Member) Size() int { return len(p.Text) + 128 }
 
-func (d *drawing) offer(p *Page, rest func(*Page) error) error {
-	pass := func(p *Page) error {
+func (d *drawing) offer(p *Member, rest func(*Member) error) error {
+	pass := func(p *Member) error {
 		if rest == nil {
 			return nil
 		}
@@ -86,7 +86,7 @@ func (d *drawing) offer(p *Page, rest func(*Page) error) error {
 	}
 	heap.Push(d, p)
 	for d.room+d.pages[0].Size() <= 0 && len(d.pages) > 1 {
-		if err := pass(heap.Pop(d).(*Page)); err != nil {
+		if err := pass(heap.Pop(d).(*Member)); err != nil {
 			return err
 		}
 	}
@@ -98,7 +98,7 @@ func (d *drawing) Less(i, j int) bool { return d.pages[i].Hash > d.pages[j].Hash
 func (d *drawing) Swap(i, j int)      { d.pages[i], d.pages[j] = d.pages[j], d.pages[i] }
 
 func (d *drawing) Push(x any) {
-	p := x.(*Page)
+	p := x.(*Member)
 	d.pages, d.byHash[p.Hash], d.room = append(d.pages, p), p, d.room-p.Size()
 }
 
@@ -109,17 +109,17 @@ func (d *drawing) Pop() any {
 	return p
 }
 
-func (d *drawing) sorted() []*Page {
-	slices.SortFunc(d.pages, func(a, b *Page) int { return cmp.Compare(a.Hash, b.Hash) })
+func (d *drawing) sorted() []*Member {
+	slices.SortFunc(d.pages, func(a, b *Member) int { return cmp.Compare(a.Hash, b.Hash) })
 	return d.pages
 }
 
 // Find returns the page of the sample that has this text, or nil.
-func (s *Sample) Find(text string) *Page {
+func (s *Sample) Find(text string) *Member {
 	if s == nil {
 		return nil
 	}
-	i, found := slices.BinarySearchFunc(s.Pages, Hash(text), func(p *Page, hash uint64) int { return cmp.Compare(p.Hash, hash) })
+	i, found := slices.BinarySearchFunc(s.Pages, Hash(text), func(p *Member, hash uint64) int { return cmp.Compare(p.Hash, hash) })
 	if !found || s.Pages[i].Text != text {
 		return nil
 	}

@@ -25,7 +25,7 @@ func drawDocuments(t *rapid.T) (docs []corpus.Document, budget int) {
 	return docs, rapid.IntRange(1, 8000).Draw(t, "budget")
 }
 
-func drawn(t rapid.TB, docs []corpus.Document, budget int, rest func(*Page) error) (*Sample, []corpus.Document) {
+func drawn(t rapid.TB, docs []corpus.Document, budget int, rest func(*Member) error) (*Sample, []corpus.Document) {
 	s, err := Draw(parallel.Values(docs), budget, rest)
 	if err != nil {
 		t.Fatal(err)
@@ -109,7 +109,7 @@ func TestRedirectsDoNotCrowdOutPages(t *testing.T) {
 func TestAFailureToKeepTheRestIsReturned(t *testing.T) {
 	full := errors.New("disk full")
 	docs := parallel.Values([]corpus.Document{{Text: "One."}, {Text: "Two."}})
-	if _, err := Draw(docs, 1, func(*Page) error { return full }); !errors.Is(err, full) {
+	if _, err := Draw(docs, 1, func(*Member) error { return full }); !errors.Is(err, full) {
 		t.Errorf("got %v, want %v", err, full)
 	}
 }

@@ -25,7 +25,7 @@ type Spool struct {
 	encoder *gob.Encoder
 }
 
-// spooled is a Page as gob can see it.
+// spooled is a Member as gob can see it.
 type spooled struct {
 	Document corpus.Document
 	Hash     uint64
@@ -33,7 +33,7 @@ type spooled struct {
 }
 
 // Add keeps a page.
-func (s *Spool) Add(p *Page) (err error) {
+func (s *Spool) Add(p *Member) (err error) {
 	if s.file == nil {
 		if s.file, err = spill.Temp(s.Dir); err != nil {
 			return err
@@ -49,7 +49,7 @@ func (s *Spool) Add(p *Page) (err error) {
 func (s *Spool) Len() int { return s.pages }
 
 // Pages yields what was added, as often as it is ranged over.
-func (s *Spool) Pages(yield func(*Page, error) bool) {
+func (s *Spool) Pages(yield func(*Member, error) bool) {
 	if s.file == nil {
 		return
 	}
@@ -57,7 +57,7 @@ func (s *Spool) Pages(yield func(*Page, error) bool) {
 	decoder := gob.NewDecoder(s2.NewReader(io.NewSectionReader(s.file, 0, math.MaxInt64)))
 	for err == nil {
 		var p spooled
-		if err = decoder.Decode(&p); err == nil && !yield(&Page{p.Document, p.Hash, p.Parse}, nil) {
+		if err = decoder.Decode(&p); err == nil && !yield(&Member{p.Document, p.Hash, p.Parse}, nil) {
 			return
 		}
 	}
@@ -71,7 +71,7 @@ func (s *Spool) After(drawn *Sample, progress func(done, total int64)) iter.Seq2
 	return func(yield func(corpus.Document, error) bool) {
 		defer s.Close() //nolint:errcheck // A nameless temporary file.
 		done, total := int64(0), s.bytes+textBytes(drawn.Pages)
-		pass := func(p *Page, err error) bool {
+		pass := func(p *Member, err error) bool {
 			if err != nil {
 				return yield(corpus.Document{}, err)
 			}

@@ -11,7 +11,7 @@ import (
 // visitBytes is how much text one thread takes at a time.
 const visitBytes = 64 << 10
 
-// Parsed is a Page, or a type that embeds one.
+// Parsed is a Member, or a type that embeds one.
 type Parsed interface {
 	ParsedInto(*ParseReader) (*nlp.Doc, error)
 	Size() int
