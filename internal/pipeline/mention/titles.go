@@ -137,7 +137,7 @@ func (p *Discourse) addTitles(s *Sentence, terms []Spot) {
 			role = lang.Trade
 		}
 		modifies := i+1 < s.End && p.Words[i+1].Tag == nlp.NOUN && !p.Words[i+1].Capital && p.Words[i].Head == i+1 // "general election"
-		if role == 0 || p.Words[i].Mention != None || modifies {
+		if role == 0 || p.Words[i].Key == 0 || p.Words[i].Mention != None || modifies {
 			continue
 		}
 		run := Run{i, p.titleEnd(i, s.End)}
