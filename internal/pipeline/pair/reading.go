@@ -32,9 +32,11 @@ const (
 	propertyNamed
 	bothClasses
 	kindAndName
+	calledAndClass
 )
 
 const (
+	calledWithin     = 3 // Words on each side of a name.
 	maxLabelWords    = 8
 	maxSentenceWords = 40 // Around the object, of which each is a feature.
 )
@@ -174,7 +176,28 @@ func (r *Reader) addLink(m *mention.Mention, c *link.Candidate, side int) (first
 			}
 		}
 	}
+	if c.Source != link.Given && !p.Form(m.Referent).IsTerm() {
+		r.addCalled(m, first, c.Entity)
+	}
 	return first
+}
+
+// addCalled sets what the text calls a name beside what the KB does: "the novel Rebecca" is not "Rebecca (film)".
+func (r *Reader) addCalled(m *mention.Mention, class atom, e kb.Entity) {
+	w, p := r.w, r.w.page
+	stems, sentence := r.labelStems(e), &p.Sentences[p.Words[m.Head].Sentence]
+	add := func(noun int32) {
+		w.add2(calledAndClass, w.stem(noun), class)
+		w.add2(calledAndClass, w.stem(noun), stems[len(stems)-1])
+	}
+	for _, noun := range p.Referents[m.Referent].Nouns {
+		add(noun)
+	}
+	for i := max(sentence.Start, m.Start-calledWithin); i < min(sentence.End, m.End+calledWithin); i++ {
+		if t := &p.Words[i]; t.Tag == nlp.NOUN && t.Mention == mention.None {
+			add(i)
+		}
+	}
 }
 
 // addLabelFit compares an entity's label and title with the words: "actor" does not say "television actor".
