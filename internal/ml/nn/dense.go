@@ -18,24 +18,32 @@ func (ps *Params) NewDense(r *rand.Rand, in, out int, gain float64) Dense {
 }
 
 // Forward sizes y and fills it.
-func (d Dense) Forward(y *simd.Matrix, x simd.Matrix) {
+func (d Dense) Forward(y *simd.Matrix, x simd.Matrix) { d.ForwardBy(nil, y, x) }
+
+// ForwardBy is Forward with rough products.
+func (d Dense) ForwardBy(rough *simd.Rough, y *simd.Matrix, x simd.Matrix) {
 	y.Resize(x.Rows, d.W.Cols)
 	for i := range y.Rows {
 		copy(y.Row(i), d.Bias.Data)
 	}
-	simd.MatMul(*y, x, d.W.Matrix)
+	rough.MatMul(*y, x, d.W.Matrix)
 }
 
 // Backward adds the layer's gradients to g and, unless dx is nil, sizes dx and fills it.
 func (d Dense) Backward(g Gradients, dx *simd.Matrix, x, dy simd.Matrix) {
-	simd.MatMulTA(*g.Of(d.W), x, dy)
+	d.BackwardBy(nil, g, dx, x, dy)
+}
+
+// BackwardBy is Backward with rough products.
+func (d Dense) BackwardBy(rough *simd.Rough, g Gradients, dx *simd.Matrix, x, dy simd.Matrix) {
+	rough.MatMulTA(*g.Of(d.W), x, dy)
 	for i := range dy.Rows {
 		simd.Axpy(g.Of(d.Bias).Data, 1, dy.Row(i))
 	}
 	if dx != nil {
 		dx.Resize(x.Rows, x.Cols)
 		clear(dx.Data)
-		simd.MatMul(*dx, dy, d.W.turned)
+		rough.MatMul(*dx, dy, d.W.turned)
 	}
 }
 

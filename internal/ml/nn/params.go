@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/factmill/factmill/internal/ml/simd"
+	"github.com/factmill/factmill/internal/ml/weights"
 	"github.com/factmill/factmill/internal/stream/parallel"
 )
 
@@ -28,16 +29,45 @@ type Params struct {
 
 // New adds a matrix of weights drawn uniformly with this standard deviation.
 func (ps *Params) New(r *rand.Rand, rows, cols int, deviation float64) *Param {
-	p := &Param{
-		Matrix: simd.NewMatrix(rows, cols), id: len(ps.All), turned: simd.NewMatrix(cols, rows),
-		mean: simd.Aligned[float32](rows * cols), square: simd.Aligned[float32](rows * cols),
+	p := &Param{Matrix: Random(r, rows, cols, deviation)}
+	ps.Add(p)
+	return p
+}
+
+// Random returns a matrix drawn uniformly with this standard deviation.
+func Random(r *rand.Rand, rows, cols int, deviation float64) simd.Matrix {
+	m := simd.NewMatrix(rows, cols)
+	for i := range m.Data {
+		m.Data[i] = float32((2*r.Float64() - 1) * deviation * math.Sqrt(3))
 	}
-	for i := range p.Data {
-		p.Data[i] = float32((2*r.Float64() - 1) * deviation * math.Sqrt(3))
-	}
+	return m
+}
+
+// Add makes weights learnable. Updates change them where they lie, which must be without gaps.
+func (ps *Params) Add(p *Param) {
+	p.id, p.turned = len(ps.All), simd.NewMatrix(p.Cols, p.Rows)
+	p.mean, p.square = simd.Aligned[float32](p.Rows*p.Cols), simd.Aligned[float32](p.Rows*p.Cols)
 	simd.Transpose(p.turned, p.Matrix)
 	ps.All = append(ps.All, p)
-	return p
+}
+
+// AppendState appends the weights and the optimizer's moments.
+func (ps *Params) AppendState(b []byte) []byte {
+	for _, p := range ps.All {
+		b = weights.Pack(b, p.Data, p.mean, p.square)
+	}
+	return b
+}
+
+// ReadState restores what AppendState wrote, and returns the data that is left.
+func (ps *Params) ReadState(data []byte) (_ []byte, err error) {
+	for _, p := range ps.All {
+		if data, err = weights.Read(data, p.Data, p.mean, p.square); err != nil {
+			return nil, err
+		}
+		simd.Transpose(p.turned, p.Matrix)
+	}
+	return data, nil
 }
 
 // Gradients holds one shard's gradient for each Param.

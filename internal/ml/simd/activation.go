@@ -44,16 +44,9 @@ func logistic(x []float32, slope, height, shift float32) {
 
 // Softmax turns the scores x, of which there is at least one, into probabilities.
 func Softmax(x []float32) {
-	top := x[ArgMax(x)]
-	for i := range x {
-		x[i] -= top
-	}
+	Shift(x, -x[ArgMax(x)])
 	Exp(x)
-	var sum float32
-	for _, v := range x {
-		sum += v
-	}
-	Scale(x, 1/sum)
+	Scale(x, 1/Sum(x))
 }
 
 // ArgMax returns the first index of the largest value of x, which is not empty.

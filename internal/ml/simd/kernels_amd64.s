@@ -1772,9 +1772,742 @@ done53:
 	JMP done51
 
 next52:
+	MOVQ    columns+32(FP), AX
+	CMPQ    AX, $0x00000030
+	JNE     next65
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next66
+	JNE     next67
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (AX)(CX*2), Z6
+	VMOVUPS 64(AX)(CX*2), Z7
+	VMOVUPS 128(AX)(CX*2), Z8
+	VMOVUPS (DX), Z9
+	VMOVUPS 64(DX), Z10
+	VMOVUPS 128(DX), Z11
+	VMOVUPS (DX)(CX*1), Z12
+	VMOVUPS 64(DX)(CX*1), Z13
+	VMOVUPS 128(DX)(CX*1), Z14
+	VMOVUPS (DX)(CX*2), Z15
+	VMOVUPS 64(DX)(CX*2), Z16
+	VMOVUPS 128(DX)(CX*2), Z17
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop68:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPS      128(R8), Z20
+	VBROADCASTSS (BX), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (BX)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (BX)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (DI), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (DI)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	VBROADCASTSS (DI)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z15
+	VFMADD231PS  Z19, Z21, Z16
+	VFMADD231PS  Z20, Z21, Z17
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop68
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	VMOVUPS      Z6, (AX)(CX*2)
+	VMOVUPS      Z7, 64(AX)(CX*2)
+	VMOVUPS      Z8, 128(AX)(CX*2)
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      Z11, 128(DX)
+	VMOVUPS      Z12, (DX)(CX*1)
+	VMOVUPS      Z13, 64(DX)(CX*1)
+	VMOVUPS      Z14, 128(DX)(CX*1)
+	VMOVUPS      Z15, (DX)(CX*2)
+	VMOVUPS      Z16, 64(DX)(CX*2)
+	VMOVUPS      Z17, 128(DX)(CX*2)
+	JMP          done66
+
+next67:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000005
+	JNE     next69
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (AX)(CX*2), Z6
+	VMOVUPS 64(AX)(CX*2), Z7
+	VMOVUPS 128(AX)(CX*2), Z8
+	VMOVUPS (DX), Z9
+	VMOVUPS 64(DX), Z10
+	VMOVUPS 128(DX), Z11
+	VMOVUPS (DX)(CX*1), Z12
+	VMOVUPS 64(DX)(CX*1), Z13
+	VMOVUPS 128(DX)(CX*1), Z14
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop70:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPS      128(R8), Z20
+	VBROADCASTSS (BX), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (BX)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (BX)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (DI), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	VBROADCASTSS (DI)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z12
+	VFMADD231PS  Z19, Z21, Z13
+	VFMADD231PS  Z20, Z21, Z14
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop70
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	VMOVUPS      Z6, (AX)(CX*2)
+	VMOVUPS      Z7, 64(AX)(CX*2)
+	VMOVUPS      Z8, 128(AX)(CX*2)
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      Z11, 128(DX)
+	VMOVUPS      Z12, (DX)(CX*1)
+	VMOVUPS      Z13, 64(DX)(CX*1)
+	VMOVUPS      Z14, 128(DX)(CX*1)
+	JMP          done66
+
+next69:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000004
+	JNE     next71
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (AX)(CX*2), Z6
+	VMOVUPS 64(AX)(CX*2), Z7
+	VMOVUPS 128(AX)(CX*2), Z8
+	VMOVUPS (DX), Z9
+	VMOVUPS 64(DX), Z10
+	VMOVUPS 128(DX), Z11
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop72:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPS      128(R8), Z20
+	VBROADCASTSS (BX), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (BX)(SI*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (BX)(SI*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	VBROADCASTSS (DI), Z21
+	VFMADD231PS  Z18, Z21, Z9
+	VFMADD231PS  Z19, Z21, Z10
+	VFMADD231PS  Z20, Z21, Z11
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop72
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	VMOVUPS      Z6, (AX)(CX*2)
+	VMOVUPS      Z7, 64(AX)(CX*2)
+	VMOVUPS      Z8, 128(AX)(CX*2)
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      Z11, 128(DX)
+	JMP          done66
+
+next71:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000003
+	JNE     next73
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (AX)(CX*2), Z6
+	VMOVUPS 64(AX)(CX*2), Z7
+	VMOVUPS 128(AX)(CX*2), Z8
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop74:
+	VMOVUPS      (SI), Z18
+	VMOVUPS      64(SI), Z19
+	VMOVUPS      128(SI), Z20
+	VBROADCASTSS (DX), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (DX)(BX*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	VBROADCASTSS (DX)(BX*2), Z21
+	VFMADD231PS  Z18, Z21, Z6
+	VFMADD231PS  Z19, Z21, Z7
+	VFMADD231PS  Z20, Z21, Z8
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop74
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	VMOVUPS      Z6, (AX)(CX*2)
+	VMOVUPS      Z7, 64(AX)(CX*2)
+	VMOVUPS      Z8, 128(AX)(CX*2)
+	JMP          done66
+
+next73:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000002
+	JNE     next75
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop76:
+	VMOVUPS      (SI), Z18
+	VMOVUPS      64(SI), Z19
+	VMOVUPS      128(SI), Z20
+	VBROADCASTSS (DX), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	VBROADCASTSS (DX)(BX*1), Z21
+	VFMADD231PS  Z18, Z21, Z3
+	VFMADD231PS  Z19, Z21, Z4
+	VFMADD231PS  Z20, Z21, Z5
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop76
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	JMP          done66
+
+next75:
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	MOVQ    a+8(FP), CX
+	MOVQ    aRow+56(FP), DX
+	IMUL3Q  $0x00000004, DX, DX
+	MOVQ    b+16(FP), DX
+	MOVQ    bRow+72(FP), BX
+	MOVQ    aColumn+64(FP), SI
+	SHLQ    $0x02, BX
+	SHLQ    $0x02, SI
+	MOVQ    depth+40(FP), DI
+	XORQ    R8, R8
+
+loop77:
+	VMOVUPS      (DX), Z18
+	VMOVUPS      64(DX), Z19
+	VMOVUPS      128(DX), Z20
+	VBROADCASTSS (CX), Z21
+	VFMADD231PS  Z18, Z21, Z0
+	VFMADD231PS  Z19, Z21, Z1
+	VFMADD231PS  Z20, Z21, Z2
+	ADDQ         SI, CX
+	ADDQ         BX, DX
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, DI
+	JLT          loop77
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+
+done66:
+	JMP done51
+
+next65:
+	MOVQ    columns+32(FP), AX
+	CMPQ    AX, $0x00000020
+	JNE     next78
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000006
+	JNE     next80
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (AX)(CX*2), Z4
+	VMOVUPS 64(AX)(CX*2), Z5
+	VMOVUPS (DX), Z6
+	VMOVUPS 64(DX), Z7
+	VMOVUPS (DX)(CX*1), Z8
+	VMOVUPS 64(DX)(CX*1), Z9
+	VMOVUPS (DX)(CX*2), Z10
+	VMOVUPS 64(DX)(CX*2), Z11
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop81:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VBROADCASTSS (BX), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (BX)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (BX)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (DI), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (DI)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (DI)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop81
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	VMOVUPS      Z4, (AX)(CX*2)
+	VMOVUPS      Z5, 64(AX)(CX*2)
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	VMOVUPS      Z8, (DX)(CX*1)
+	VMOVUPS      Z9, 64(DX)(CX*1)
+	VMOVUPS      Z10, (DX)(CX*2)
+	VMOVUPS      Z11, 64(DX)(CX*2)
+	JMP          done79
+
+next80:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000005
+	JNE     next82
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (AX)(CX*2), Z4
+	VMOVUPS 64(AX)(CX*2), Z5
+	VMOVUPS (DX), Z6
+	VMOVUPS 64(DX), Z7
+	VMOVUPS (DX)(CX*1), Z8
+	VMOVUPS 64(DX)(CX*1), Z9
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop83:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VBROADCASTSS (BX), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (BX)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (BX)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (DI), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (DI)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop83
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	VMOVUPS      Z4, (AX)(CX*2)
+	VMOVUPS      Z5, 64(AX)(CX*2)
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	VMOVUPS      Z8, (DX)(CX*1)
+	VMOVUPS      Z9, 64(DX)(CX*1)
+	JMP          done79
+
+next82:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000004
+	JNE     next84
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (AX)(CX*2), Z4
+	VMOVUPS 64(AX)(CX*2), Z5
+	VMOVUPS (DX), Z6
+	VMOVUPS 64(DX), Z7
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop85:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VBROADCASTSS (BX), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (BX)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (BX)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (DI), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop85
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	VMOVUPS      Z4, (AX)(CX*2)
+	VMOVUPS      Z5, 64(AX)(CX*2)
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	JMP          done79
+
+next84:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000003
+	JNE     next86
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (AX)(CX*2), Z4
+	VMOVUPS 64(AX)(CX*2), Z5
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop87:
+	VMOVUPS      (SI), Z12
+	VMOVUPS      64(SI), Z13
+	VBROADCASTSS (DX), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (DX)(BX*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (DX)(BX*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop87
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	VMOVUPS      Z4, (AX)(CX*2)
+	VMOVUPS      Z5, 64(AX)(CX*2)
+	JMP          done79
+
+next86:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000002
+	JNE     next88
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop89:
+	VMOVUPS      (SI), Z12
+	VMOVUPS      64(SI), Z13
+	VBROADCASTSS (DX), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (DX)(BX*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop89
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	JMP          done79
+
+next88:
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	MOVQ    a+8(FP), CX
+	MOVQ    aRow+56(FP), DX
+	IMUL3Q  $0x00000004, DX, DX
+	MOVQ    b+16(FP), DX
+	MOVQ    bRow+72(FP), BX
+	MOVQ    aColumn+64(FP), SI
+	SHLQ    $0x02, BX
+	SHLQ    $0x02, SI
+	MOVQ    depth+40(FP), DI
+	XORQ    R8, R8
+
+loop90:
+	VMOVUPS      (DX), Z12
+	VMOVUPS      64(DX), Z13
+	VBROADCASTSS (CX), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	ADDQ         SI, CX
+	ADDQ         BX, DX
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, DI
+	JLT          loop90
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+
+done79:
+	JMP done51
+
+next78:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000006
+	JNE     next92
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -1799,7 +2532,7 @@ next52:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop67:
+loop93:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -1818,19 +2551,19 @@ loop67:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop67
+	JLT          loop93
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
 	VMOVUPS      Z5, (DX)(CX*2)
-	JMP          done65
+	JMP          done91
 
-next66:
+next92:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next68
+	JNE     next94
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -1854,7 +2587,7 @@ next66:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop69:
+loop95:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -1871,18 +2604,18 @@ loop69:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop69
+	JLT          loop95
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
-	JMP          done65
+	JMP          done91
 
-next68:
+next94:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next70
+	JNE     next96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -1905,7 +2638,7 @@ next68:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop71:
+loop97:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -1920,17 +2653,17 @@ loop71:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop71
+	JLT          loop97
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
-	JMP          done65
+	JMP          done91
 
-next70:
+next96:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next72
+	JNE     next98
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -1948,7 +2681,7 @@ next70:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop73:
+loop99:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -1960,16 +2693,16 @@ loop73:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop73
+	JLT          loop99
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
-	JMP          done65
+	JMP          done91
 
-next72:
+next98:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next74
+	JNE     next100
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -1986,7 +2719,7 @@ next72:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop75:
+loop101:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -1996,12 +2729,12 @@ loop75:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop75
+	JLT          loop101
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
-	JMP          done65
+	JMP          done91
 
-next74:
+next100:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -2017,7 +2750,7 @@ next74:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop76:
+loop102:
 	VMOVUPS      (DX), Z6
 	VBROADCASTSS (CX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -2025,10 +2758,10 @@ loop76:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop76
+	JLT          loop102
 	VMOVUPS      Z0, (AX)
 
-done65:
+done91:
 done51:
 	VZEROUPPER
 	RET
@@ -2036,7 +2769,7 @@ done51:
 avx2:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next79
+	JNE     next105
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -2067,7 +2800,7 @@ avx2:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop80:
+loop106:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -2093,7 +2826,7 @@ loop80:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop80
+	JLT          loop106
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -2106,12 +2839,12 @@ loop80:
 	VMOVUPS      Y9, 32(DX)(CX*1)
 	VMOVUPS      Y10, (DX)(CX*2)
 	VMOVUPS      Y11, 32(DX)(CX*2)
-	JMP          done78
+	JMP          done104
 
-next79:
+next105:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next81
+	JNE     next107
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -2140,7 +2873,7 @@ next79:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop82:
+loop108:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -2163,7 +2896,7 @@ loop82:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop82
+	JLT          loop108
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -2174,12 +2907,12 @@ loop82:
 	VMOVUPS      Y7, 32(DX)
 	VMOVUPS      Y8, (DX)(CX*1)
 	VMOVUPS      Y9, 32(DX)(CX*1)
-	JMP          done78
+	JMP          done104
 
-next81:
+next107:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next83
+	JNE     next109
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -2206,7 +2939,7 @@ next81:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop84:
+loop110:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -2226,7 +2959,7 @@ loop84:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop84
+	JLT          loop110
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -2235,12 +2968,12 @@ loop84:
 	VMOVUPS      Y5, 32(AX)(CX*2)
 	VMOVUPS      Y6, (DX)
 	VMOVUPS      Y7, 32(DX)
-	JMP          done78
+	JMP          done104
 
-next83:
+next109:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next85
+	JNE     next111
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -2261,7 +2994,7 @@ next83:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop86:
+loop112:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
 	VBROADCASTSS (DX), Y14
@@ -2277,19 +3010,19 @@ loop86:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop86
+	JLT          loop112
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
 	VMOVUPS      Y3, 32(AX)(CX*1)
 	VMOVUPS      Y4, (AX)(CX*2)
 	VMOVUPS      Y5, 32(AX)(CX*2)
-	JMP          done78
+	JMP          done104
 
-next85:
+next111:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next87
+	JNE     next113
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -2308,7 +3041,7 @@ next85:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop88:
+loop114:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
 	VBROADCASTSS (DX), Y14
@@ -2321,14 +3054,14 @@ loop88:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop88
+	JLT          loop114
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
 	VMOVUPS      Y3, 32(AX)(CX*1)
-	JMP          done78
+	JMP          done104
 
-next87:
+next113:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -2345,7 +3078,7 @@ next87:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop89:
+loop115:
 	VMOVUPS      (DX), Y12
 	VMOVUPS      32(DX), Y13
 	VBROADCASTSS (CX), Y14
@@ -2355,11 +3088,1813 @@ loop89:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop89
+	JLT          loop115
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 
-done78:
+done104:
+	VZEROUPPER
+	RET
+
+// func roughTileVec(c *float32, a *float32, b *float32, rows int, columns int, depth int, cRow int, aRow int, aColumn int, bRow int)
+// Requires: AVX, AVX512F
+TEXT ·roughTileVec(SB), NOSPLIT, $0-80
+	MOVQ    columns+32(FP), AX
+	CMPQ    AX, $0x00000040
+	JNE     next117
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000006
+	JNE     next119
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS (AX)(CX*1), Z4
+	VMOVUPS 64(AX)(CX*1), Z5
+	VMOVUPS 128(AX)(CX*1), Z6
+	VMOVUPS 192(AX)(CX*1), Z7
+	VMOVUPS (AX)(CX*2), Z8
+	VMOVUPS 64(AX)(CX*2), Z9
+	VMOVUPS 128(AX)(CX*2), Z10
+	VMOVUPS 192(AX)(CX*2), Z11
+	VMOVUPS (DX), Z12
+	VMOVUPS 64(DX), Z13
+	VMOVUPS 128(DX), Z14
+	VMOVUPS 192(DX), Z15
+	VMOVUPS (DX)(CX*1), Z16
+	VMOVUPS 64(DX)(CX*1), Z17
+	VMOVUPS 128(DX)(CX*1), Z18
+	VMOVUPS 192(DX)(CX*1), Z19
+	VMOVUPS (DX)(CX*2), Z20
+	VMOVUPS 64(DX)(CX*2), Z21
+	VMOVUPS 128(DX)(CX*2), Z22
+	VMOVUPS 192(DX)(CX*2), Z23
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop120:
+	VMOVUPS      (R8), Z24
+	VMOVUPS      64(R8), Z25
+	VMOVUPS      128(R8), Z26
+	VMOVUPS      192(R8), Z27
+	VBROADCASTSS (BX), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (BX)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (BX)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (DI), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (DI)(SI*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (DI)(SI*2), Z28
+	LONG         $0x401e8262
+	WORD         $0xe052
+	LONG         $0x401e8262
+	WORD         $0xe952
+	LONG         $0x401e8262
+	WORD         $0xf252
+	LONG         $0x401e8262
+	WORD         $0xfb52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop120
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, (AX)(CX*1)
+	VMOVUPS      Z5, 64(AX)(CX*1)
+	VMOVUPS      Z6, 128(AX)(CX*1)
+	VMOVUPS      Z7, 192(AX)(CX*1)
+	VMOVUPS      Z8, (AX)(CX*2)
+	VMOVUPS      Z9, 64(AX)(CX*2)
+	VMOVUPS      Z10, 128(AX)(CX*2)
+	VMOVUPS      Z11, 192(AX)(CX*2)
+	VMOVUPS      Z12, (DX)
+	VMOVUPS      Z13, 64(DX)
+	VMOVUPS      Z14, 128(DX)
+	VMOVUPS      Z15, 192(DX)
+	VMOVUPS      Z16, (DX)(CX*1)
+	VMOVUPS      Z17, 64(DX)(CX*1)
+	VMOVUPS      Z18, 128(DX)(CX*1)
+	VMOVUPS      Z19, 192(DX)(CX*1)
+	VMOVUPS      Z20, (DX)(CX*2)
+	VMOVUPS      Z21, 64(DX)(CX*2)
+	VMOVUPS      Z22, 128(DX)(CX*2)
+	VMOVUPS      Z23, 192(DX)(CX*2)
+	JMP          done118
+
+next119:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000005
+	JNE     next121
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS (AX)(CX*1), Z4
+	VMOVUPS 64(AX)(CX*1), Z5
+	VMOVUPS 128(AX)(CX*1), Z6
+	VMOVUPS 192(AX)(CX*1), Z7
+	VMOVUPS (AX)(CX*2), Z8
+	VMOVUPS 64(AX)(CX*2), Z9
+	VMOVUPS 128(AX)(CX*2), Z10
+	VMOVUPS 192(AX)(CX*2), Z11
+	VMOVUPS (DX), Z12
+	VMOVUPS 64(DX), Z13
+	VMOVUPS 128(DX), Z14
+	VMOVUPS 192(DX), Z15
+	VMOVUPS (DX)(CX*1), Z16
+	VMOVUPS 64(DX)(CX*1), Z17
+	VMOVUPS 128(DX)(CX*1), Z18
+	VMOVUPS 192(DX)(CX*1), Z19
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop122:
+	VMOVUPS      (R8), Z24
+	VMOVUPS      64(R8), Z25
+	VMOVUPS      128(R8), Z26
+	VMOVUPS      192(R8), Z27
+	VBROADCASTSS (BX), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (BX)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (BX)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (DI), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	VBROADCASTSS (DI)(SI*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop122
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, (AX)(CX*1)
+	VMOVUPS      Z5, 64(AX)(CX*1)
+	VMOVUPS      Z6, 128(AX)(CX*1)
+	VMOVUPS      Z7, 192(AX)(CX*1)
+	VMOVUPS      Z8, (AX)(CX*2)
+	VMOVUPS      Z9, 64(AX)(CX*2)
+	VMOVUPS      Z10, 128(AX)(CX*2)
+	VMOVUPS      Z11, 192(AX)(CX*2)
+	VMOVUPS      Z12, (DX)
+	VMOVUPS      Z13, 64(DX)
+	VMOVUPS      Z14, 128(DX)
+	VMOVUPS      Z15, 192(DX)
+	VMOVUPS      Z16, (DX)(CX*1)
+	VMOVUPS      Z17, 64(DX)(CX*1)
+	VMOVUPS      Z18, 128(DX)(CX*1)
+	VMOVUPS      Z19, 192(DX)(CX*1)
+	JMP          done118
+
+next121:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000004
+	JNE     next123
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS (AX)(CX*1), Z4
+	VMOVUPS 64(AX)(CX*1), Z5
+	VMOVUPS 128(AX)(CX*1), Z6
+	VMOVUPS 192(AX)(CX*1), Z7
+	VMOVUPS (AX)(CX*2), Z8
+	VMOVUPS 64(AX)(CX*2), Z9
+	VMOVUPS 128(AX)(CX*2), Z10
+	VMOVUPS 192(AX)(CX*2), Z11
+	VMOVUPS (DX), Z12
+	VMOVUPS 64(DX), Z13
+	VMOVUPS 128(DX), Z14
+	VMOVUPS 192(DX), Z15
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop124:
+	VMOVUPS      (R8), Z24
+	VMOVUPS      64(R8), Z25
+	VMOVUPS      128(R8), Z26
+	VMOVUPS      192(R8), Z27
+	VBROADCASTSS (BX), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (BX)(SI*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (BX)(SI*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	VBROADCASTSS (DI), Z28
+	LONG         $0x401e1262
+	WORD         $0xe052
+	LONG         $0x401e1262
+	WORD         $0xe952
+	LONG         $0x401e1262
+	WORD         $0xf252
+	LONG         $0x401e1262
+	WORD         $0xfb52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop124
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, (AX)(CX*1)
+	VMOVUPS      Z5, 64(AX)(CX*1)
+	VMOVUPS      Z6, 128(AX)(CX*1)
+	VMOVUPS      Z7, 192(AX)(CX*1)
+	VMOVUPS      Z8, (AX)(CX*2)
+	VMOVUPS      Z9, 64(AX)(CX*2)
+	VMOVUPS      Z10, 128(AX)(CX*2)
+	VMOVUPS      Z11, 192(AX)(CX*2)
+	VMOVUPS      Z12, (DX)
+	VMOVUPS      Z13, 64(DX)
+	VMOVUPS      Z14, 128(DX)
+	VMOVUPS      Z15, 192(DX)
+	JMP          done118
+
+next123:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000003
+	JNE     next125
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS (AX)(CX*1), Z4
+	VMOVUPS 64(AX)(CX*1), Z5
+	VMOVUPS 128(AX)(CX*1), Z6
+	VMOVUPS 192(AX)(CX*1), Z7
+	VMOVUPS (AX)(CX*2), Z8
+	VMOVUPS 64(AX)(CX*2), Z9
+	VMOVUPS 128(AX)(CX*2), Z10
+	VMOVUPS 192(AX)(CX*2), Z11
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop126:
+	VMOVUPS      (SI), Z24
+	VMOVUPS      64(SI), Z25
+	VMOVUPS      128(SI), Z26
+	VMOVUPS      192(SI), Z27
+	VBROADCASTSS (DX), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (DX)(BX*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	VBROADCASTSS (DX)(BX*2), Z28
+	LONG         $0x401e1262
+	WORD         $0xc052
+	LONG         $0x401e1262
+	WORD         $0xc952
+	LONG         $0x401e1262
+	WORD         $0xd252
+	LONG         $0x401e1262
+	WORD         $0xdb52
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop126
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, (AX)(CX*1)
+	VMOVUPS      Z5, 64(AX)(CX*1)
+	VMOVUPS      Z6, 128(AX)(CX*1)
+	VMOVUPS      Z7, 192(AX)(CX*1)
+	VMOVUPS      Z8, (AX)(CX*2)
+	VMOVUPS      Z9, 64(AX)(CX*2)
+	VMOVUPS      Z10, 128(AX)(CX*2)
+	VMOVUPS      Z11, 192(AX)(CX*2)
+	JMP          done118
+
+next125:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000002
+	JNE     next127
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS (AX)(CX*1), Z4
+	VMOVUPS 64(AX)(CX*1), Z5
+	VMOVUPS 128(AX)(CX*1), Z6
+	VMOVUPS 192(AX)(CX*1), Z7
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop128:
+	VMOVUPS      (SI), Z24
+	VMOVUPS      64(SI), Z25
+	VMOVUPS      128(SI), Z26
+	VMOVUPS      192(SI), Z27
+	VBROADCASTSS (DX), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (DX)(BX*1), Z28
+	LONG         $0x401e9262
+	WORD         $0xe052
+	LONG         $0x401e9262
+	WORD         $0xe952
+	LONG         $0x401e9262
+	WORD         $0xf252
+	LONG         $0x401e9262
+	WORD         $0xfb52
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop128
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, (AX)(CX*1)
+	VMOVUPS      Z5, 64(AX)(CX*1)
+	VMOVUPS      Z6, 128(AX)(CX*1)
+	VMOVUPS      Z7, 192(AX)(CX*1)
+	JMP          done118
+
+next127:
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	MOVQ    a+8(FP), CX
+	MOVQ    aRow+56(FP), DX
+	IMUL3Q  $0x00000004, DX, DX
+	MOVQ    b+16(FP), DX
+	MOVQ    bRow+72(FP), BX
+	MOVQ    aColumn+64(FP), SI
+	SHLQ    $0x02, BX
+	SHLQ    $0x02, SI
+	MOVQ    depth+40(FP), DI
+	XORQ    R8, R8
+
+loop129:
+	VMOVUPS      (DX), Z24
+	VMOVUPS      64(DX), Z25
+	VMOVUPS      128(DX), Z26
+	VMOVUPS      192(DX), Z27
+	VBROADCASTSS (CX), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	ADDQ         SI, CX
+	ADDQ         BX, DX
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, DI
+	JLT          loop129
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+
+done118:
+	JMP done116
+
+next117:
+	MOVQ    columns+32(FP), AX
+	CMPQ    AX, $0x00000030
+	JNE     next130
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000006
+	JNE     next132
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (AX)(CX*2), Z6
+	VMOVUPS 64(AX)(CX*2), Z7
+	VMOVUPS 128(AX)(CX*2), Z8
+	VMOVUPS (DX), Z9
+	VMOVUPS 64(DX), Z10
+	VMOVUPS 128(DX), Z11
+	VMOVUPS (DX)(CX*1), Z12
+	VMOVUPS 64(DX)(CX*1), Z13
+	VMOVUPS 128(DX)(CX*1), Z14
+	VMOVUPS (DX)(CX*2), Z15
+	VMOVUPS 64(DX)(CX*2), Z16
+	VMOVUPS 128(DX)(CX*2), Z17
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop133:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPS      128(R8), Z20
+	VBROADCASTSS (BX), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (BX)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (BX)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (DI), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (DI)(SI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	VBROADCASTSS (DI)(SI*2), Z21
+	LONG         $0x40563262
+	WORD         $0xfa52
+	LONG         $0x4056a262
+	WORD         $0xc352
+	LONG         $0x4056a262
+	WORD         $0xcc52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop133
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	VMOVUPS      Z6, (AX)(CX*2)
+	VMOVUPS      Z7, 64(AX)(CX*2)
+	VMOVUPS      Z8, 128(AX)(CX*2)
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      Z11, 128(DX)
+	VMOVUPS      Z12, (DX)(CX*1)
+	VMOVUPS      Z13, 64(DX)(CX*1)
+	VMOVUPS      Z14, 128(DX)(CX*1)
+	VMOVUPS      Z15, (DX)(CX*2)
+	VMOVUPS      Z16, 64(DX)(CX*2)
+	VMOVUPS      Z17, 128(DX)(CX*2)
+	JMP          done131
+
+next132:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000005
+	JNE     next134
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (AX)(CX*2), Z6
+	VMOVUPS 64(AX)(CX*2), Z7
+	VMOVUPS 128(AX)(CX*2), Z8
+	VMOVUPS (DX), Z9
+	VMOVUPS 64(DX), Z10
+	VMOVUPS 128(DX), Z11
+	VMOVUPS (DX)(CX*1), Z12
+	VMOVUPS 64(DX)(CX*1), Z13
+	VMOVUPS 128(DX)(CX*1), Z14
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop135:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPS      128(R8), Z20
+	VBROADCASTSS (BX), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (BX)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (BX)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (DI), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	VBROADCASTSS (DI)(SI*1), Z21
+	LONG         $0x40563262
+	WORD         $0xe252
+	LONG         $0x40563262
+	WORD         $0xeb52
+	LONG         $0x40563262
+	WORD         $0xf452
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop135
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	VMOVUPS      Z6, (AX)(CX*2)
+	VMOVUPS      Z7, 64(AX)(CX*2)
+	VMOVUPS      Z8, 128(AX)(CX*2)
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      Z11, 128(DX)
+	VMOVUPS      Z12, (DX)(CX*1)
+	VMOVUPS      Z13, 64(DX)(CX*1)
+	VMOVUPS      Z14, 128(DX)(CX*1)
+	JMP          done131
+
+next134:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000004
+	JNE     next136
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (AX)(CX*2), Z6
+	VMOVUPS 64(AX)(CX*2), Z7
+	VMOVUPS 128(AX)(CX*2), Z8
+	VMOVUPS (DX), Z9
+	VMOVUPS 64(DX), Z10
+	VMOVUPS 128(DX), Z11
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop137:
+	VMOVUPS      (R8), Z18
+	VMOVUPS      64(R8), Z19
+	VMOVUPS      128(R8), Z20
+	VBROADCASTSS (BX), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (BX)(SI*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (BX)(SI*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	VBROADCASTSS (DI), Z21
+	LONG         $0x40563262
+	WORD         $0xca52
+	LONG         $0x40563262
+	WORD         $0xd352
+	LONG         $0x40563262
+	WORD         $0xdc52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop137
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	VMOVUPS      Z6, (AX)(CX*2)
+	VMOVUPS      Z7, 64(AX)(CX*2)
+	VMOVUPS      Z8, 128(AX)(CX*2)
+	VMOVUPS      Z9, (DX)
+	VMOVUPS      Z10, 64(DX)
+	VMOVUPS      Z11, 128(DX)
+	JMP          done131
+
+next136:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000003
+	JNE     next138
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	VMOVUPS (AX)(CX*2), Z6
+	VMOVUPS 64(AX)(CX*2), Z7
+	VMOVUPS 128(AX)(CX*2), Z8
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop139:
+	VMOVUPS      (SI), Z18
+	VMOVUPS      64(SI), Z19
+	VMOVUPS      128(SI), Z20
+	VBROADCASTSS (DX), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (DX)(BX*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	VBROADCASTSS (DX)(BX*2), Z21
+	LONG         $0x4056b262
+	WORD         $0xf252
+	LONG         $0x4056b262
+	WORD         $0xfb52
+	LONG         $0x40563262
+	WORD         $0xc452
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop139
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	VMOVUPS      Z6, (AX)(CX*2)
+	VMOVUPS      Z7, 64(AX)(CX*2)
+	VMOVUPS      Z8, 128(AX)(CX*2)
+	JMP          done131
+
+next138:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000002
+	JNE     next140
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS (AX)(CX*1), Z3
+	VMOVUPS 64(AX)(CX*1), Z4
+	VMOVUPS 128(AX)(CX*1), Z5
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop141:
+	VMOVUPS      (SI), Z18
+	VMOVUPS      64(SI), Z19
+	VMOVUPS      128(SI), Z20
+	VBROADCASTSS (DX), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	VBROADCASTSS (DX)(BX*1), Z21
+	LONG         $0x4056b262
+	WORD         $0xda52
+	LONG         $0x4056b262
+	WORD         $0xe352
+	LONG         $0x4056b262
+	WORD         $0xec52
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop141
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, (AX)(CX*1)
+	VMOVUPS      Z4, 64(AX)(CX*1)
+	VMOVUPS      Z5, 128(AX)(CX*1)
+	JMP          done131
+
+next140:
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	MOVQ    a+8(FP), CX
+	MOVQ    aRow+56(FP), DX
+	IMUL3Q  $0x00000004, DX, DX
+	MOVQ    b+16(FP), DX
+	MOVQ    bRow+72(FP), BX
+	MOVQ    aColumn+64(FP), SI
+	SHLQ    $0x02, BX
+	SHLQ    $0x02, SI
+	MOVQ    depth+40(FP), DI
+	XORQ    R8, R8
+
+loop142:
+	VMOVUPS      (DX), Z18
+	VMOVUPS      64(DX), Z19
+	VMOVUPS      128(DX), Z20
+	VBROADCASTSS (CX), Z21
+	LONG         $0x4056b262
+	WORD         $0xc252
+	LONG         $0x4056b262
+	WORD         $0xcb52
+	LONG         $0x4056b262
+	WORD         $0xd452
+	ADDQ         SI, CX
+	ADDQ         BX, DX
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, DI
+	JLT          loop142
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+
+done131:
+	JMP done116
+
+next130:
+	MOVQ    columns+32(FP), AX
+	CMPQ    AX, $0x00000020
+	JNE     next143
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000006
+	JNE     next145
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (AX)(CX*2), Z4
+	VMOVUPS 64(AX)(CX*2), Z5
+	VMOVUPS (DX), Z6
+	VMOVUPS 64(DX), Z7
+	VMOVUPS (DX)(CX*1), Z8
+	VMOVUPS 64(DX)(CX*1), Z9
+	VMOVUPS (DX)(CX*2), Z10
+	VMOVUPS 64(DX)(CX*2), Z11
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop146:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VBROADCASTSS (BX), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (BX)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (BX)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (DI), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (DI)(SI*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	VBROADCASTSS (DI)(SI*2), Z14
+	LONG         $0x480e5262
+	WORD         $0xd452
+	LONG         $0x480e5262
+	WORD         $0xdd52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop146
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	VMOVUPS      Z4, (AX)(CX*2)
+	VMOVUPS      Z5, 64(AX)(CX*2)
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	VMOVUPS      Z8, (DX)(CX*1)
+	VMOVUPS      Z9, 64(DX)(CX*1)
+	VMOVUPS      Z10, (DX)(CX*2)
+	VMOVUPS      Z11, 64(DX)(CX*2)
+	JMP          done144
+
+next145:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000005
+	JNE     next147
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (AX)(CX*2), Z4
+	VMOVUPS 64(AX)(CX*2), Z5
+	VMOVUPS (DX), Z6
+	VMOVUPS 64(DX), Z7
+	VMOVUPS (DX)(CX*1), Z8
+	VMOVUPS 64(DX)(CX*1), Z9
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop148:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VBROADCASTSS (BX), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (BX)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (BX)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (DI), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	VBROADCASTSS (DI)(SI*1), Z14
+	LONG         $0x480e5262
+	WORD         $0xc452
+	LONG         $0x480e5262
+	WORD         $0xcd52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop148
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	VMOVUPS      Z4, (AX)(CX*2)
+	VMOVUPS      Z5, 64(AX)(CX*2)
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	VMOVUPS      Z8, (DX)(CX*1)
+	VMOVUPS      Z9, 64(DX)(CX*1)
+	JMP          done144
+
+next147:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000004
+	JNE     next149
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (AX)(CX*2), Z4
+	VMOVUPS 64(AX)(CX*2), Z5
+	VMOVUPS (DX), Z6
+	VMOVUPS 64(DX), Z7
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop150:
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VBROADCASTSS (BX), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (BX)(SI*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (BX)(SI*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	VBROADCASTSS (DI), Z14
+	LONG         $0x480ed262
+	WORD         $0xf452
+	LONG         $0x480ed262
+	WORD         $0xfd52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop150
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	VMOVUPS      Z4, (AX)(CX*2)
+	VMOVUPS      Z5, 64(AX)(CX*2)
+	VMOVUPS      Z6, (DX)
+	VMOVUPS      Z7, 64(DX)
+	JMP          done144
+
+next149:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000003
+	JNE     next151
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	VMOVUPS (AX)(CX*2), Z4
+	VMOVUPS 64(AX)(CX*2), Z5
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop152:
+	VMOVUPS      (SI), Z12
+	VMOVUPS      64(SI), Z13
+	VBROADCASTSS (DX), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (DX)(BX*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	VBROADCASTSS (DX)(BX*2), Z14
+	LONG         $0x480ed262
+	WORD         $0xe452
+	LONG         $0x480ed262
+	WORD         $0xed52
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop152
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	VMOVUPS      Z4, (AX)(CX*2)
+	VMOVUPS      Z5, 64(AX)(CX*2)
+	JMP          done144
+
+next151:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000002
+	JNE     next153
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS (AX)(CX*1), Z2
+	VMOVUPS 64(AX)(CX*1), Z3
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop154:
+	VMOVUPS      (SI), Z12
+	VMOVUPS      64(SI), Z13
+	VBROADCASTSS (DX), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	VBROADCASTSS (DX)(BX*1), Z14
+	LONG         $0x480ed262
+	WORD         $0xd452
+	LONG         $0x480ed262
+	WORD         $0xdd52
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop154
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, (AX)(CX*1)
+	VMOVUPS      Z3, 64(AX)(CX*1)
+	JMP          done144
+
+next153:
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	MOVQ    a+8(FP), CX
+	MOVQ    aRow+56(FP), DX
+	IMUL3Q  $0x00000004, DX, DX
+	MOVQ    b+16(FP), DX
+	MOVQ    bRow+72(FP), BX
+	MOVQ    aColumn+64(FP), SI
+	SHLQ    $0x02, BX
+	SHLQ    $0x02, SI
+	MOVQ    depth+40(FP), DI
+	XORQ    R8, R8
+
+loop155:
+	VMOVUPS      (DX), Z12
+	VMOVUPS      64(DX), Z13
+	VBROADCASTSS (CX), Z14
+	LONG         $0x480ed262
+	WORD         $0xc452
+	LONG         $0x480ed262
+	WORD         $0xcd52
+	ADDQ         SI, CX
+	ADDQ         BX, DX
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, DI
+	JLT          loop155
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+
+done144:
+	JMP done116
+
+next143:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000006
+	JNE     next157
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(CX*1), Z1
+	VMOVUPS (AX)(CX*2), Z2
+	VMOVUPS (DX), Z3
+	VMOVUPS (DX)(CX*1), Z4
+	VMOVUPS (DX)(CX*2), Z5
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop158:
+	VMOVUPS      (R8), Z6
+	VBROADCASTSS (BX), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (BX)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (BX)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (DI), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (DI)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	VBROADCASTSS (DI)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xee52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop158
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, (AX)(CX*1)
+	VMOVUPS      Z2, (AX)(CX*2)
+	VMOVUPS      Z3, (DX)
+	VMOVUPS      Z4, (DX)(CX*1)
+	VMOVUPS      Z5, (DX)(CX*2)
+	JMP          done156
+
+next157:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000005
+	JNE     next159
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(CX*1), Z1
+	VMOVUPS (AX)(CX*2), Z2
+	VMOVUPS (DX), Z3
+	VMOVUPS (DX)(CX*1), Z4
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop160:
+	VMOVUPS      (R8), Z6
+	VBROADCASTSS (BX), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (BX)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (BX)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (DI), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	VBROADCASTSS (DI)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xe652
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop160
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, (AX)(CX*1)
+	VMOVUPS      Z2, (AX)(CX*2)
+	VMOVUPS      Z3, (DX)
+	VMOVUPS      Z4, (DX)(CX*1)
+	JMP          done156
+
+next159:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000004
+	JNE     next161
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	LEAQ    (AX)(CX*2), DX
+	ADDQ    CX, DX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(CX*1), Z1
+	VMOVUPS (AX)(CX*2), Z2
+	VMOVUPS (DX), Z3
+	MOVQ    a+8(FP), BX
+	MOVQ    aRow+56(FP), SI
+	IMUL3Q  $0x00000004, SI, SI
+	LEAQ    (BX)(SI*2), DI
+	ADDQ    SI, DI
+	MOVQ    b+16(FP), R8
+	MOVQ    bRow+72(FP), R9
+	MOVQ    aColumn+64(FP), R10
+	SHLQ    $0x02, R9
+	SHLQ    $0x02, R10
+	MOVQ    depth+40(FP), R11
+	XORQ    R12, R12
+
+loop162:
+	VMOVUPS      (R8), Z6
+	VBROADCASTSS (BX), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (BX)(SI*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (BX)(SI*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	VBROADCASTSS (DI), Z7
+	LONG         $0x4846f262
+	WORD         $0xde52
+	ADDQ         R10, BX
+	ADDQ         R10, DI
+	ADDQ         R9, R8
+	ADDQ         $0x00000001, R12
+	CMPQ         R12, R11
+	JLT          loop162
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, (AX)(CX*1)
+	VMOVUPS      Z2, (AX)(CX*2)
+	VMOVUPS      Z3, (DX)
+	JMP          done156
+
+next161:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000003
+	JNE     next163
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(CX*1), Z1
+	VMOVUPS (AX)(CX*2), Z2
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop164:
+	VMOVUPS      (SI), Z6
+	VBROADCASTSS (DX), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (DX)(BX*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	VBROADCASTSS (DX)(BX*2), Z7
+	LONG         $0x4846f262
+	WORD         $0xd652
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop164
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, (AX)(CX*1)
+	VMOVUPS      Z2, (AX)(CX*2)
+	JMP          done156
+
+next163:
+	MOVQ    rows+24(FP), AX
+	CMPQ    AX, $0x00000002
+	JNE     next165
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	VMOVUPS (AX)(CX*1), Z1
+	MOVQ    a+8(FP), DX
+	MOVQ    aRow+56(FP), BX
+	IMUL3Q  $0x00000004, BX, BX
+	MOVQ    b+16(FP), SI
+	MOVQ    bRow+72(FP), DI
+	MOVQ    aColumn+64(FP), R8
+	SHLQ    $0x02, DI
+	SHLQ    $0x02, R8
+	MOVQ    depth+40(FP), R9
+	XORQ    R10, R10
+
+loop166:
+	VMOVUPS      (SI), Z6
+	VBROADCASTSS (DX), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	VBROADCASTSS (DX)(BX*1), Z7
+	LONG         $0x4846f262
+	WORD         $0xce52
+	ADDQ         R8, DX
+	ADDQ         DI, SI
+	ADDQ         $0x00000001, R10
+	CMPQ         R10, R9
+	JLT          loop166
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, (AX)(CX*1)
+	JMP          done156
+
+next165:
+	MOVQ    c+0(FP), AX
+	MOVQ    cRow+48(FP), CX
+	IMUL3Q  $0x00000004, CX, CX
+	VMOVUPS (AX), Z0
+	MOVQ    a+8(FP), CX
+	MOVQ    aRow+56(FP), DX
+	IMUL3Q  $0x00000004, DX, DX
+	MOVQ    b+16(FP), DX
+	MOVQ    bRow+72(FP), BX
+	MOVQ    aColumn+64(FP), SI
+	SHLQ    $0x02, BX
+	SHLQ    $0x02, SI
+	MOVQ    depth+40(FP), DI
+	XORQ    R8, R8
+
+loop167:
+	VMOVUPS      (DX), Z6
+	VBROADCASTSS (CX), Z7
+	LONG         $0x4846f262
+	WORD         $0xc652
+	ADDQ         SI, CX
+	ADDQ         BX, DX
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, DI
+	JLT          loop167
+	VMOVUPS      Z0, (AX)
+
+done156:
+done116:
+	VZEROUPPER
+	RET
+
+// func pairColumnsVec(cells *float32, x *float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·pairColumnsVec(SB), NOSPLIT, $0-24
+	MOVQ         cells+0(FP), AX
+	MOVQ         x+8(FP), CX
+	VPBROADCASTD c00008000<>+0(SB), Z1
+	MOVQ         n+16(FP), DX
+	XORQ         BX, BX
+
+loop168:
+	VPADDD  (CX)(BX*4), Z1, Z0
+	VPSRLD  $0x10, Z0, Z0
+	VPMOVDW Z0, (AX)(BX*2)
+	ADDQ    $0x00000010, BX
+	CMPQ    BX, DX
+	JLT     loop168
+	VZEROUPPER
+	RET
+
+DATA c00008000<>+0(SB)/4, $0x00008000
+GLOBL c00008000<>(SB), RODATA|NOPTR, $4
+
+// func pairRowsVec(cells *float32, first *float32, second *float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·pairRowsVec(SB), NOSPLIT, $0-32
+	MOVQ         cells+0(FP), AX
+	MOVQ         first+8(FP), CX
+	MOVQ         second+16(FP), DX
+	VPBROADCASTD c00008000<>+0(SB), Z2
+	VPBROADCASTD cffff0000<>+0(SB), Z3
+	MOVQ         n+24(FP), BX
+	XORQ         SI, SI
+
+loop169:
+	VPADDD  (CX)(SI*4), Z2, Z0
+	VPSRLD  $0x10, Z0, Z0
+	VPADDD  (DX)(SI*4), Z2, Z1
+	VPANDD  Z3, Z1, Z1
+	VPORD   Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(SI*4)
+	ADDQ    $0x00000010, SI
+	CMPQ    SI, BX
+	JLT     loop169
+	VZEROUPPER
+	RET
+
+DATA cffff0000<>+0(SB)/4, $0xffff0000
+GLOBL cffff0000<>(SB), RODATA|NOPTR, $4
+
+// func transposeVec(dst *float32, src *float32, n int, dstRow int, srcRow int)
+// Requires: AVX
+TEXT ·transposeVec(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ dstRow+24(FP), DX
+	MOVQ srcRow+32(FP), BX
+	SHLQ $0x02, DX
+	SHLQ $0x02, BX
+	MOVQ n+16(FP), SI
+	XORQ DI, DI
+
+loop170:
+	LEAQ       (CX)(DI*4), R8
+	VMOVUPS    (R8), Y0
+	ADDQ       BX, R8
+	VMOVUPS    (R8), Y1
+	ADDQ       BX, R8
+	VMOVUPS    (R8), Y2
+	ADDQ       BX, R8
+	VMOVUPS    (R8), Y3
+	ADDQ       BX, R8
+	VMOVUPS    (R8), Y4
+	ADDQ       BX, R8
+	VMOVUPS    (R8), Y5
+	ADDQ       BX, R8
+	VMOVUPS    (R8), Y6
+	ADDQ       BX, R8
+	VMOVUPS    (R8), Y7
+	ADDQ       BX, R8
+	VUNPCKLPS  Y1, Y0, Y8
+	VUNPCKHPS  Y1, Y0, Y9
+	VUNPCKLPS  Y3, Y2, Y10
+	VUNPCKHPS  Y3, Y2, Y11
+	VUNPCKLPS  Y5, Y4, Y12
+	VUNPCKHPS  Y5, Y4, Y13
+	VUNPCKLPS  Y7, Y6, Y14
+	VUNPCKHPS  Y7, Y6, Y15
+	VSHUFPS    $0x44, Y10, Y8, Y0
+	VSHUFPS    $0xee, Y10, Y8, Y1
+	VSHUFPS    $0x44, Y11, Y9, Y2
+	VSHUFPS    $0xee, Y11, Y9, Y3
+	VSHUFPS    $0x44, Y14, Y12, Y4
+	VSHUFPS    $0xee, Y14, Y12, Y5
+	VSHUFPS    $0x44, Y15, Y13, Y6
+	VSHUFPS    $0xee, Y15, Y13, Y7
+	VPERM2F128 $0x20, Y4, Y0, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       DX, AX
+	VPERM2F128 $0x20, Y5, Y1, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       DX, AX
+	VPERM2F128 $0x20, Y6, Y2, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       DX, AX
+	VPERM2F128 $0x20, Y7, Y3, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       DX, AX
+	VPERM2F128 $0x31, Y4, Y0, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       DX, AX
+	VPERM2F128 $0x31, Y5, Y1, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       DX, AX
+	VPERM2F128 $0x31, Y6, Y2, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       DX, AX
+	VPERM2F128 $0x31, Y7, Y3, Y8
+	VMOVUPS    Y8, (AX)
+	ADDQ       DX, AX
+	ADDQ       $0x00000008, DI
+	CMPQ       DI, SI
+	JLT        loop170
 	VZEROUPPER
 	RET
 
@@ -2370,10 +4905,10 @@ TEXT ·int8TileVec(SB), NOSPLIT, $0-88
 	JNE  avx2
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000004
-	JNE  next91
+	JNE  next172
 	XORQ AX, AX
 
-loop92:
+loop173:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -2410,7 +4945,7 @@ loop92:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop93:
+loop174:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (SI), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -2450,7 +4985,7 @@ loop93:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop93
+	JLT          loop174
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -2545,16 +5080,16 @@ loop93:
 	VMOVUPS      Z23, 320(SI)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop92
-	JMP          done90
+	JLT          loop173
+	JMP          done171
 
-next91:
+next172:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next94
+	JNE  next175
 	XORQ AX, AX
 
-loop95:
+loop176:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -2583,7 +5118,7 @@ loop95:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop96:
+loop177:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (BX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -2615,7 +5150,7 @@ loop96:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop96
+	JLT          loop177
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -2688,16 +5223,16 @@ loop96:
 	VMOVUPS      Z17, 320(DX)(BX*2)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop95
-	JMP          done90
+	JLT          loop176
+	JMP          done171
 
-next94:
+next175:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next97
+	JNE  next178
 	XORQ AX, AX
 
-loop98:
+loop179:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -2720,7 +5255,7 @@ loop98:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop99:
+loop180:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (BX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -2745,7 +5280,7 @@ loop99:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop99
+	JLT          loop180
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -2800,13 +5335,13 @@ loop99:
 	VMOVUPS      Z11, 320(DX)(BX*1)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop98
-	JMP          done90
+	JLT          loop179
+	JMP          done171
 
-next97:
+next178:
 	XORQ AX, AX
 
-loop100:
+loop181:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -2823,7 +5358,7 @@ loop100:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop101:
+loop182:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (DX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -2841,7 +5376,7 @@ loop101:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop101
+	JLT          loop182
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -2878,9 +5413,9 @@ loop101:
 	VMOVUPS      Z5, 320(DX)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop100
+	JLT          loop181
 
-done90:
+done171:
 	VZEROUPPER
 	RET
 
@@ -2889,10 +5424,10 @@ avx2:
 	JNE  noVNNI
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000004
-	JNE  next103
+	JNE  next184
 	XORQ AX, AX
 
-loop104:
+loop185:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -2917,7 +5452,7 @@ loop104:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop105:
+loop186:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (SI), Y13
 	LONG         $0x501dc2c4
@@ -2954,7 +5489,7 @@ loop105:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop105
+	JLT          loop186
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -3010,16 +5545,16 @@ loop105:
 	VMOVUPS      Y11, 64(SI)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop104
-	JMP          done102
+	JLT          loop185
+	JMP          done183
 
-next103:
+next184:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next106
+	JNE  next187
 	XORQ AX, AX
 
-loop107:
+loop188:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -3039,7 +5574,7 @@ loop107:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop108:
+loop189:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (BX), Y13
 	LONG         $0x501dc2c4
@@ -3068,7 +5603,7 @@ loop108:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop108
+	JLT          loop189
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -3111,16 +5646,16 @@ loop108:
 	VMOVUPS      Y8, 64(DX)(BX*2)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop107
-	JMP          done102
+	JLT          loop188
+	JMP          done183
 
-next106:
+next187:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next109
+	JNE  next190
 	XORQ AX, AX
 
-loop110:
+loop191:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -3137,7 +5672,7 @@ loop110:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop111:
+loop192:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (BX), Y13
 	LONG         $0x501dc2c4
@@ -3159,7 +5694,7 @@ loop111:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop111
+	JLT          loop192
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -3193,13 +5728,13 @@ loop111:
 	VMOVUPS      Y5, 64(DX)(BX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop110
-	JMP          done102
+	JLT          loop191
+	JMP          done183
 
-next109:
+next190:
 	XORQ AX, AX
 
-loop112:
+loop193:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -3213,7 +5748,7 @@ loop112:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop113:
+loop194:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (DX), Y13
 	LONG         $0x501dc2c4
@@ -3228,7 +5763,7 @@ loop113:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop113
+	JLT          loop194
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -3253,9 +5788,9 @@ loop113:
 	VMOVUPS      Y2, 64(DX)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop112
+	JLT          loop193
 
-done102:
+done183:
 	VZEROUPPER
 	RET
 
@@ -3263,10 +5798,10 @@ noVNNI:
 	VPBROADCASTD c00010001<>+0(SB), Y15
 	MOVQ         rows+48(FP), AX
 	CMPQ         AX, $0x00000004
-	JNE          next115
+	JNE          next196
 	XORQ         AX, AX
 
-loop116:
+loop197:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -3291,7 +5826,7 @@ loop116:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop117:
+loop198:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (SI), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -3337,7 +5872,7 @@ loop117:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop117
+	JLT          loop198
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -3393,16 +5928,16 @@ loop117:
 	VMOVUPS      Y11, 64(SI)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop116
-	JMP          done114
+	JLT          loop197
+	JMP          done195
 
-next115:
+next196:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next118
+	JNE  next199
 	XORQ AX, AX
 
-loop119:
+loop200:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -3422,7 +5957,7 @@ loop119:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop120:
+loop201:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (BX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -3457,7 +5992,7 @@ loop120:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop120
+	JLT          loop201
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -3500,16 +6035,16 @@ loop120:
 	VMOVUPS      Y8, 64(DX)(BX*2)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop119
-	JMP          done114
+	JLT          loop200
+	JMP          done195
 
-next118:
+next199:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next121
+	JNE  next202
 	XORQ AX, AX
 
-loop122:
+loop203:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -3526,7 +6061,7 @@ loop122:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop123:
+loop204:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (BX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -3551,7 +6086,7 @@ loop123:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop123
+	JLT          loop204
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -3585,13 +6120,13 @@ loop123:
 	VMOVUPS      Y5, 64(DX)(BX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop122
-	JMP          done114
+	JLT          loop203
+	JMP          done195
 
-next121:
+next202:
 	XORQ AX, AX
 
-loop124:
+loop205:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -3605,7 +6140,7 @@ loop124:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop125:
+loop206:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (DX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -3620,7 +6155,7 @@ loop125:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop125
+	JLT          loop206
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -3645,9 +6180,9 @@ loop125:
 	VMOVUPS      Y2, 64(DX)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop124
+	JLT          loop205
 
-done114:
+done195:
 	VZEROUPPER
 	RET
 

@@ -62,7 +62,11 @@ func (m *Matrix) check(rows, cols int) {
 // Transpose sets dst to the transpose of m.
 func Transpose(dst, m Matrix) {
 	dst.check(m.Cols, m.Rows)
+	m.check(m.Rows, m.Cols)
 	i := 0
+	for ; hasTranspose() && m.Cols > 0 && m.Cols%8 == 0 && i+8 <= m.Rows; i += 8 {
+		transposeVec(&dst.Data[i], &m.Data[i*m.Stride], m.Cols, dst.Stride, m.Stride)
+	}
 	for ; i+4 <= m.Rows; i += 4 {
 		r0 := m.Row(i)
 		r1, r2, r3 := m.Row(i + 1)[:len(r0)], m.Row(i + 2)[:len(r0)], m.Row(i + 3)[:len(r0)]
@@ -159,8 +163,8 @@ func multiplyStrip(c *Matrix, column, width int, strip []float32, stripRow, dept
 }
 
 func tileWidth(left int) int {
-	if level == wide && left >= stripWidth {
-		return stripWidth
+	if level == wide {
+		return min(left, stripWidth)
 	}
 	return block
 }

@@ -83,3 +83,26 @@ func Adam(w, grad, mean, square []float32, s AdamStep) {
 		w[i] = keep*w[i] - s.Rate*mean[i]/(float32(math.Sqrt(float64(square[i])))+s.Epsilon)
 	}
 }
+
+var ones = func() (x [1024]float32) {
+	for i := range x {
+		x[i] = 1
+	}
+	return x
+}()
+
+// Sum returns the sum of x.
+func Sum(x []float32) (sum float32) {
+	for ; len(x) > len(ones); x = x[len(ones):] {
+		sum += Dot(ones[:], x)
+	}
+	return sum + Dot(x, ones[:])
+}
+
+// Shift adds a to each value of dst.
+func Shift(dst []float32, a float32) {
+	for ; len(dst) > len(ones); dst = dst[len(ones):] {
+		Axpy(dst[:len(ones)], a, ones[:])
+	}
+	Axpy(dst, a, ones[:])
+}

@@ -18,6 +18,7 @@ func main() {
 	rowKernels()
 	treesKernel()
 	floatTile()
+	roughKernels()
 	int8Tile()
 	Generate()
 }

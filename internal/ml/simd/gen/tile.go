@@ -52,20 +52,26 @@ func eachCell(rows, vectors int, body func(row, vector int)) {
 	}
 }
 
+const tileSignature = "func(c, a, b *float32, rows, columns, depth, cRow, aRow, aColumn, bRow int)"
+
 func floatTile() {
-	const signature = "func(c, a, b *float32, rows, columns, depth, cRow, aRow, aColumn, bRow int)"
-	kernel("floatTileVec", signature, func(s *isa) {
-		widths := []int{16}
-		if s.wide {
-			widths = []int{64, 16}
-		}
-		choose("columns", widths, func(columns int) {
-			choose("rows", []int{6, 5, 4, 3, 2, 1}, func(rows int) { s.floatTile(rows, columns*4/s.bytes) })
-		})
+	kernel("floatTileVec", tileSignature, func(s *isa) {
+		s.floatTiles(func(weights, input, sum reg.Register) { VFMADD231PS(weights, input, sum) })
 	})
 }
 
-func (s *isa) floatTile(rows, vectors int) {
+// floatTiles emits a tile of each shape. addProduct adds to sum the product of each cell of weights and input.
+func (s *isa) floatTiles(addProduct func(weights, input, sum reg.Register)) {
+	widths := []int{16}
+	if s.wide {
+		widths = []int{64, 48, 32, 16}
+	}
+	choose("columns", widths, func(columns int) {
+		choose("rows", []int{6, 5, 4, 3, 2, 1}, func(rows int) { s.floatTile(rows, columns*4/s.bytes, addProduct) })
+	})
+}
+
+func (s *isa) floatTile(rows, vectors int, addProduct func(weights, input, sum reg.Register)) {
 	sum := func(row, vector int) reg.Register { return s.v(row*vectors + vector) }
 	weights, input := 6*vectors, s.v(7*vectors)
 	c, _ := strided(arg("c"), arg("cRow"), 4, rows)
@@ -82,7 +88,7 @@ func (s *isa) floatTile(rows, vectors int) {
 			if j == 0 {
 				VBROADCASTSS(a(r), input)
 			}
-			VFMADD231PS(s.v(weights+j), input, sum(r, j))
+			addProduct(s.v(weights+j), input, sum(r, j))
 		})
 		advance(aColumn)
 		ADDQ(bRow, b)
