@@ -2,6 +2,7 @@ package bert
 
 import (
 	"math/bits"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -67,4 +68,10 @@ func (v *vocabulary) longest(mark string, text []byte) (piece int32, size int) {
 		h = h*hashPrimeInverse ^ uint32(text[size-1])
 	}
 	return piece, size
+}
+
+// sound reports whether every search stays within the arrays, and ends.
+func (v *vocabulary) sound() bool {
+	return bits.OnesCount(uint(len(v.slots))) == 1 && slices.Contains(v.slots, -1) && int(slices.Max(v.slots)) < v.size() &&
+		slices.IsSorted(v.starts) && int(v.starts[v.size()]) == len(v.letters)
 }

@@ -60,3 +60,24 @@ func floatTileVec(c, a, b *float32, rows, columns, depth, cRow, aRow, aColumn, b
 
 //go:noescape
 func int8TileVec(c, add *float32, a *uint8, panel *int8, start *int32, scale *float32, rows, depth, cRow, addRow, aRow int)
+
+//go:noescape
+func roundVec(dst *uint8, x *float32, n int, r *Range, steps float32)
+
+//go:noescape
+func softmaxVec(dst *uint8, x *float32, ranges *Range, rows, n, dstRow, xRow int, sharpness float32)
+
+//go:noescape
+func packStripVec(dst *int8, scale, sum, x *float32, rows, xRow int, steps float32)
+
+//go:noescape
+func byteTilesVec(c *float32, a *uint8, ranges *Range, weights *int8, scale, sum, bias *float32, rows, strips, depth, cRow, aRow int)
+
+//go:noescape
+func spreadVec(dst, x, gain *float32, n, part int)
+
+//go:noescape
+func addNormVec(x, y, gain, bias *float32, n int, share, epsilon float32)
+
+//go:noescape
+func nearGELUVec(x *float32, n int, curve *[8]float32)

@@ -26,4 +26,12 @@ var (
 	addToRowsVec   func(x, table *float32, n int, rows *int32, count int, scales *float32)
 	floatTileVec   func(c, a, b *float32, rows, columns, depth, cRow, aRow, aColumn, bRow int)
 	int8TileVec    func(c, add *float32, a *uint8, panel *int8, start *int32, scale *float32, rows, depth, cRow, addRow, aRow int)
+
+	roundVec     func(dst *uint8, x *float32, n int, r *Range, steps float32)
+	softmaxVec   func(dst *uint8, x *float32, ranges *Range, rows, n, dstRow, xRow int, sharpness float32)
+	packStripVec func(dst *int8, scale, sum, x *float32, rows, xRow int, steps float32)
+	byteTilesVec func(c *float32, a *uint8, ranges *Range, weights *int8, scale, sum, bias *float32, rows, strips, depth, cRow, aRow int)
+	spreadVec    func(dst, x, gain *float32, n, part int)
+	addNormVec   func(x, y, gain, bias *float32, n int, share, epsilon float32)
+	nearGELUVec  func(x *float32, n int, curve *[8]float32)
 )

@@ -51,3 +51,30 @@
 
 // PAIRS applies op to four vectors from each of m and n, into four from d.
 #define PAIRS(op, m, n, d) op(m, n, d); op(m+1, n+1, d+1); op(m+2, n+2, d+2); op(m+3, n+3, d+3)
+
+#define FABS4(n, d) OP2(0x4ea0f800, n, d)
+#define FNEG4(n, d) OP2(0x6ea0f800, n, d)
+#define FLOOR4(n, d) OP2(0x4e219800, n, d)
+#define FMINV4(n, d) OP2(0x6eb0f800, n, d) // the least of the four
+#define ADD4(m, n, d) OP3(0x4ea08400, m, n, d) // of integers
+#define SHL4(bits, n, d) OP2((0x4f205400 | (bits)<<16), n, d)
+#define SLI4(bits, n, d) OP2((0x6f205400 | (bits)<<16), n, d) // n shifted left, over the low bits of d
+#define LANE4(lane, n, d) OP2((0x4e040400 | (lane)<<19), n, d) // fills d with one word of n
+
+// SDOT with one word of m in every place.
+#define SDOT_LANE(lane, m, n, d) OP3((0x4f80e000 | ((lane)&1)<<21 | ((lane)>>1)<<11), m, n, d)
+
+// ALL applies op to four vectors from n, into four from d.
+#define ALL(op, n, d) op(n, d); op(n+1, d+1); op(n+2, d+2); op(n+3, d+3)
+
+// FOLD combines four vectors from n into the first, by op.
+#define FOLD(op, n) op(n+1, n, n); op(n+3, n+2, n+2); op(n+2, n, n)
+
+// FILL copies vector n to four from d.
+#define FILL(n, d) COPY(n, d); COPY(n, d+1); COPY(n, d+2); COPY(n, d+3)
+
+#define ZERO4(d) PAIRS(XOR4, d, d, d)
+#define XOR4(m, n, d) OP3(0x6e201c00, m, n, d)
+
+// TERMS is a step of Horner's rule: four vectors from d become term + x*sum, for four from x and from sum.
+#define TERMS(term, x, sum, d) FILL(term, d); PAIRS(FMLA4, x, sum, d)

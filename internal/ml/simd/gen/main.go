@@ -16,6 +16,8 @@ func main() {
 	vectorKernels()
 	activationKernels()
 	rowKernels()
+	byteKernels()
+	tokenKernels()
 	treesKernel()
 	floatTile()
 	roughKernels()

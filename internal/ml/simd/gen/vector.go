@@ -156,15 +156,20 @@ func quantize(s *isa) {
 		VMULPS(at(x, i), steps(), v)
 		VADDPS(zero(), v, v)
 		VCVTTPS2DQ(v, v)
-		if s.wide {
-			VPMOVDB(v, out)
-			return
-		}
-		VEXTRACTI128(Imm(1), reg.Y0, reg.X1)
-		VPACKSSDW(reg.X1, reg.X0, reg.X0)
-		VPACKUSWB(reg.X0, reg.X0, reg.X0)
-		VMOVQ(reg.X0, out)
+		s.storeBytes(out)
 	})
+}
+
+// storeBytes stores the words of register 0, which lie from 0 to 255, as bytes. It uses register 1.
+func (s *isa) storeBytes(out Mem) {
+	if s.wide {
+		VPMOVDB(s.v(0), out)
+		return
+	}
+	VEXTRACTI128(Imm(1), reg.Y0, reg.X1)
+	VPACKSSDW(reg.X1, reg.X0, reg.X0)
+	VPACKUSWB(reg.X0, reg.X0, reg.X0)
+	VMOVQ(reg.X0, out)
 }
 
 func rowKernels() {
