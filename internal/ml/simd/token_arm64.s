@@ -1,9 +1,9 @@
 #include "textflag.h"
 #include "neon_arm64.h"
 
-// R5 is the byte offset of a part, and R4 the bytes from one to the next.
-#define LOAD_PART(f, v) FMOVQ (R1)(R5), f; FMOVQ (R2)(R5), F16; FMUL4(16, v, v); ADD R4, R5
-#define STORE_PART(f) FMOVQ f, (R0)(R5); ADD R4, R5
+// R5 and R6 walk down the parts, which are R4 bytes apart.
+#define LOAD_PART(f, v) FMOVQ (R5), f; FMOVQ (R6), F16; FMUL4(16, v, v); ADD R4, R5; ADD R4, R6
+#define STORE_PART(f) FMOVQ f, (R5); ADD R4, R5
 
 // BUTTERFLY puts the sum and difference of vectors j and j+gap from n into their places from d.
 #define BUTTERFLY(j, gap, n, d) FADD4(n+j+gap, n+j, d+j); FSUB4(n+j+gap, n+j, d+j+gap)
@@ -15,18 +15,20 @@ TEXT ·spreadVec(SB), NOSPLIT, $0-40
 	MOVD n+24(FP), R3
 	MOVD part+32(FP), R4
 	LSL  $2, R4
-	MOVD ZR, R6
 loop:
-	MOVD R6, R5
+	MOVD R1, R5
+	MOVD R2, R6
 	LOAD_PART(F0, 0); LOAD_PART(F1, 1); LOAD_PART(F2, 2); LOAD_PART(F3, 3)
 	LOAD_PART(F4, 4); LOAD_PART(F5, 5); LOAD_PART(F6, 6); LOAD_PART(F7, 7)
 	BUTTERFLY(0, 1, 0, 8); BUTTERFLY(2, 1, 0, 8); BUTTERFLY(4, 1, 0, 8); BUTTERFLY(6, 1, 0, 8)
 	BUTTERFLY(0, 2, 8, 0); BUTTERFLY(1, 2, 8, 0); BUTTERFLY(4, 2, 8, 0); BUTTERFLY(5, 2, 8, 0)
 	BUTTERFLY(0, 4, 0, 8); BUTTERFLY(1, 4, 0, 8); BUTTERFLY(2, 4, 0, 8); BUTTERFLY(3, 4, 0, 8)
-	MOVD R6, R5
+	MOVD R0, R5
 	STORE_PART(F8); STORE_PART(F9); STORE_PART(F10); STORE_PART(F11)
 	STORE_PART(F12); STORE_PART(F13); STORE_PART(F14); STORE_PART(F15)
-	ADD  $16, R6
+	ADD  $16, R0
+	ADD  $16, R1
+	ADD  $16, R2
 	SUBS $4, R3
 	BNE  loop
 	RET
