@@ -12,10 +12,21 @@ import (
 // Shared returns the path of rel in the folder of public data and acceptance cases, which FACTMILL_SHARED names.
 func Shared(t testing.TB, rel string) string {
 	t.Helper()
-	root := os.Getenv("FACTMILL_SHARED")
+	return within(t, "FACTMILL_SHARED", rel)
+}
+
+// Encoder returns the folder of a model from Hugging Face, named as owner/model, in the folder that FACTMILL_ENCODERS names.
+func Encoder(t testing.TB, name string) string {
+	t.Helper()
+	return within(t, "FACTMILL_ENCODERS", name)
+}
+
+func within(t testing.TB, variable, rel string) string {
+	t.Helper()
+	root := os.Getenv(variable)
 	path := filepath.Join(root, rel)
 	if _, err := os.Stat(path); root == "" || err != nil {
-		missing(t, rel+" is not in the folder that FACTMILL_SHARED names")
+		missing(t, rel+" is not in the folder that "+variable+" names")
 	}
 	return path
 }
