@@ -3,6 +3,7 @@ package bert
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -161,5 +162,13 @@ func TestOpenRefusesDamage(t *testing.T) {
 				q.NewReader().Encode(in)
 			}
 		}
+	}
+}
+
+// The checksum also pins the stored format, which a released file must keep.
+func TestEncoderIsTheSameBytesOnEveryProcessor(t *testing.T) {
+	m := mustLoad(t, berttest.Sizes{Layers: 2, Heads: 2, Width: 128, Inner: 272, Places: 8}.Folder(t))
+	if got := crc32.ChecksumIEEE(weights.Append(nil, "test", 1, m.Quantize().Sections("")...)); got != 0xf2b2157f {
+		t.Errorf("the checksum is %#x", got)
 	}
 }

@@ -28,6 +28,7 @@ type word struct {
 
 // Append appends the pieces of text, as Hugging Face's BERT tokenizer cuts it, with no Open or Close.
 // A special piece that is spelled out in text, such as "[SEP]", is ordinary text.
+// Marks and punctuation that are newer than the reference's Unicode tables are marks and punctuation here.
 func (t *Tokenizer) Append(pieces []int32, text string) []int32 {
 	var w word
 	for i, r := range text {

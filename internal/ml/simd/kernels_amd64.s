@@ -1155,34 +1155,77 @@ loop46:
 	RET
 
 // func roundVec(dst *uint8, x *float32, n int, r *float32, steps float32)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·roundVec(SB), NOSPLIT, $0-36
 	CMPB         ·level+0(SB), $0x03
 	JNE          avx2
 	MOVQ         dst+0(FP), AX
 	MOVQ         x+8(FP), CX
-	MOVQ         r+24(FP), DX
+	MOVQ         n+16(FP), DX
+	MOVQ         r+24(FP), BX
 	VBROADCASTSS steps+32(FP), Z4
 	VMOVUPS      (CX), Z2
-	VMOVAPS      Z2, Z3
-	MOVQ         n+16(FP), BX
 	XORQ         SI, SI
+	LEAQ         -64(DX), DI
+	JMP          test48
 
-loop47:
-	VMOVUPS      (CX)(SI*4), Z0
-	VMINPS       Z0, Z2, Z2
-	VMAXPS       Z0, Z3, Z3
-	ADDQ         $0x00000010, SI
-	CMPQ         SI, BX
-	JLT          loop47
-	VSHUFF32X4   $0x4e, Z2, Z2, Z1
-	VMINPS       Z1, Z2, Z2
-	VSHUFF32X4   $0xb1, Z2, Z2, Z1
-	VMINPS       Z1, Z2, Z2
-	VPERMILPS    $0x4e, Z2, Z1
-	VMINPS       Z1, Z2, Z2
-	VPERMILPS    $0xb1, Z2, Z1
-	VMINPS       Z1, Z2, Z2
+again47:
+	VMOVUPS (CX)(SI*4), Z0
+	VMINPS  64(CX)(SI*4), Z0, Z0
+	VMINPS  128(CX)(SI*4), Z0, Z0
+	VMINPS  192(CX)(SI*4), Z0, Z0
+	VMINPS  Z0, Z2, Z2
+	ADDQ    $0x00000040, SI
+
+test48:
+	CMPQ SI, DI
+	JLE  again47
+	LEAQ -16(DX), DI
+	JMP  test50
+
+again49:
+	VMOVUPS (CX)(SI*4), Z0
+	VMINPS  Z0, Z2, Z2
+	ADDQ    $0x00000010, SI
+
+test50:
+	CMPQ       SI, DI
+	JLE        again49
+	VSHUFF32X4 $0x4e, Z2, Z2, Z1
+	VMINPS     Z1, Z2, Z2
+	VSHUFF32X4 $0xb1, Z2, Z2, Z1
+	VMINPS     Z1, Z2, Z2
+	VPERMILPS  $0x4e, Z2, Z1
+	VMINPS     Z1, Z2, Z2
+	VPERMILPS  $0xb1, Z2, Z1
+	VMINPS     Z1, Z2, Z2
+	VMOVUPS    (CX), Z3
+	XORQ       SI, SI
+	LEAQ       -64(DX), DI
+	JMP        test52
+
+again51:
+	VMOVUPS (CX)(SI*4), Z0
+	VMAXPS  64(CX)(SI*4), Z0, Z0
+	VMAXPS  128(CX)(SI*4), Z0, Z0
+	VMAXPS  192(CX)(SI*4), Z0, Z0
+	VMAXPS  Z0, Z3, Z3
+	ADDQ    $0x00000040, SI
+
+test52:
+	CMPQ SI, DI
+	JLE  again51
+	LEAQ -16(DX), DI
+	JMP  test54
+
+again53:
+	VMOVUPS (CX)(SI*4), Z0
+	VMAXPS  Z0, Z3, Z3
+	ADDQ    $0x00000010, SI
+
+test54:
+	CMPQ         SI, DI
+	JLE          again53
 	VSHUFF32X4   $0x4e, Z3, Z3, Z1
 	VMAXPS       Z1, Z3, Z3
 	VSHUFF32X4   $0xb1, Z3, Z3, Z1
@@ -1194,48 +1237,125 @@ loop47:
 	VSUBPS       Z2, Z3, Z3
 	VBROADCASTSS c1e3ce508<>+0(SB), Z16
 	VMAXPS       Z16, Z3, Z3
-	VDIVPS       Z4, Z3, Z0
-	VMOVSS       X2, (DX)
-	VMOVSS       X0, 4(DX)
-	VDIVPS       Z3, Z4, Z4
-	MOVQ         n+16(FP), DX
+	VDIVPS       Z3, Z4, Z5
+	VDIVPS       Z4, Z3, Z3
+	VMOVSS       X2, (BX)
+	VMOVSS       X3, 4(BX)
+	VMOVUPS      order55<>+0(SB), Z14
 	XORQ         BX, BX
+	LEAQ         -64(DX), SI
+	JMP          test57
 
-loop48:
+again56:
 	VMOVUPS   (CX)(BX*4), Z0
 	VSUBPS    Z2, Z0, Z0
-	VMULPS    Z4, Z0, Z0
+	VMULPS    Z5, Z0, Z0
+	VCVTPS2DQ Z0, Z0
+	VMOVUPS   64(CX)(BX*4), Z11
+	VSUBPS    Z2, Z11, Z11
+	VMULPS    Z5, Z11, Z11
+	VCVTPS2DQ Z11, Z11
+	VMOVUPS   128(CX)(BX*4), Z12
+	VSUBPS    Z2, Z12, Z12
+	VMULPS    Z5, Z12, Z12
+	VCVTPS2DQ Z12, Z12
+	VMOVUPS   192(CX)(BX*4), Z13
+	VSUBPS    Z2, Z13, Z13
+	VMULPS    Z5, Z13, Z13
+	VCVTPS2DQ Z13, Z13
+	VPACKSSDW Z11, Z0, Z0
+	VPACKSSDW Z13, Z12, Z12
+	VPACKUSWB Z12, Z0, Z0
+	VPERMD    Z0, Z14, Z0
+	VMOVUPS   Z0, (AX)(BX*1)
+	ADDQ      $0x00000040, BX
+
+test57:
+	CMPQ BX, SI
+	JLE  again56
+	LEAQ -16(DX), DX
+	JMP  test59
+
+again58:
+	VMOVUPS   (CX)(BX*4), Z0
+	VSUBPS    Z2, Z0, Z0
+	VMULPS    Z5, Z0, Z0
 	VCVTPS2DQ Z0, Z0
 	VPMOVDB   Z0, (AX)(BX*1)
 	ADDQ      $0x00000010, BX
-	CMPQ      BX, DX
-	JLT       loop48
+
+test59:
+	CMPQ BX, DX
+	JLE  again58
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ         dst+0(FP), AX
 	MOVQ         x+8(FP), CX
-	MOVQ         r+24(FP), DX
+	MOVQ         n+16(FP), DX
+	MOVQ         r+24(FP), BX
 	VBROADCASTSS steps+32(FP), Y4
 	VMOVUPS      (CX), Y2
-	VMOVAPS      Y2, Y3
-	MOVQ         n+16(FP), BX
 	XORQ         SI, SI
+	LEAQ         -32(DX), DI
+	JMP          test61
 
-loop49:
-	VMOVUPS      (CX)(SI*4), Y0
-	VMINPS       Y0, Y2, Y2
-	VMAXPS       Y0, Y3, Y3
-	ADDQ         $0x00000008, SI
-	CMPQ         SI, BX
-	JLT          loop49
-	VPERM2F128   $0x01, Y2, Y2, Y1
-	VMINPS       Y1, Y2, Y2
-	VPERMILPS    $0x4e, Y2, Y1
-	VMINPS       Y1, Y2, Y2
-	VPERMILPS    $0xb1, Y2, Y1
-	VMINPS       Y1, Y2, Y2
+again60:
+	VMOVUPS (CX)(SI*4), Y0
+	VMINPS  32(CX)(SI*4), Y0, Y0
+	VMINPS  64(CX)(SI*4), Y0, Y0
+	VMINPS  96(CX)(SI*4), Y0, Y0
+	VMINPS  Y0, Y2, Y2
+	ADDQ    $0x00000020, SI
+
+test61:
+	CMPQ SI, DI
+	JLE  again60
+	LEAQ -8(DX), DI
+	JMP  test63
+
+again62:
+	VMOVUPS (CX)(SI*4), Y0
+	VMINPS  Y0, Y2, Y2
+	ADDQ    $0x00000008, SI
+
+test63:
+	CMPQ       SI, DI
+	JLE        again62
+	VPERM2F128 $0x01, Y2, Y2, Y1
+	VMINPS     Y1, Y2, Y2
+	VPERMILPS  $0x4e, Y2, Y1
+	VMINPS     Y1, Y2, Y2
+	VPERMILPS  $0xb1, Y2, Y1
+	VMINPS     Y1, Y2, Y2
+	VMOVUPS    (CX), Y3
+	XORQ       SI, SI
+	LEAQ       -32(DX), DI
+	JMP        test65
+
+again64:
+	VMOVUPS (CX)(SI*4), Y0
+	VMAXPS  32(CX)(SI*4), Y0, Y0
+	VMAXPS  64(CX)(SI*4), Y0, Y0
+	VMAXPS  96(CX)(SI*4), Y0, Y0
+	VMAXPS  Y0, Y3, Y3
+	ADDQ    $0x00000020, SI
+
+test65:
+	CMPQ SI, DI
+	JLE  again64
+	LEAQ -8(DX), DI
+	JMP  test67
+
+again66:
+	VMOVUPS (CX)(SI*4), Y0
+	VMAXPS  Y0, Y3, Y3
+	ADDQ    $0x00000008, SI
+
+test67:
+	CMPQ         SI, DI
+	JLE          again66
 	VPERM2F128   $0x01, Y3, Y3, Y1
 	VMAXPS       Y1, Y3, Y3
 	VPERMILPS    $0x4e, Y3, Y1
@@ -1245,42 +1365,103 @@ loop49:
 	VSUBPS       Y2, Y3, Y3
 	VBROADCASTSS c1e3ce508<>+0(SB), Y15
 	VMAXPS       Y15, Y3, Y3
-	VDIVPS       Y4, Y3, Y0
-	VMOVSS       X2, (DX)
-	VMOVSS       X0, 4(DX)
-	VDIVPS       Y3, Y4, Y4
-	MOVQ         n+16(FP), DX
+	VDIVPS       Y3, Y4, Y5
+	VDIVPS       Y4, Y3, Y3
+	VMOVSS       X2, (BX)
+	VMOVSS       X3, 4(BX)
+	VMOVUPS      order68<>+0(SB), Y14
 	XORQ         BX, BX
+	LEAQ         -32(DX), SI
+	JMP          test70
 
-loop50:
+again69:
+	VMOVUPS   (CX)(BX*4), Y0
+	VSUBPS    Y2, Y0, Y0
+	VMULPS    Y5, Y0, Y0
+	VCVTPS2DQ Y0, Y0
+	VMOVUPS   32(CX)(BX*4), Y11
+	VSUBPS    Y2, Y11, Y11
+	VMULPS    Y5, Y11, Y11
+	VCVTPS2DQ Y11, Y11
+	VMOVUPS   64(CX)(BX*4), Y12
+	VSUBPS    Y2, Y12, Y12
+	VMULPS    Y5, Y12, Y12
+	VCVTPS2DQ Y12, Y12
+	VMOVUPS   96(CX)(BX*4), Y13
+	VSUBPS    Y2, Y13, Y13
+	VMULPS    Y5, Y13, Y13
+	VCVTPS2DQ Y13, Y13
+	VPACKSSDW Y11, Y0, Y0
+	VPACKSSDW Y13, Y12, Y12
+	VPACKUSWB Y12, Y0, Y0
+	VPERMD    Y0, Y14, Y0
+	VMOVUPS   Y0, (AX)(BX*1)
+	ADDQ      $0x00000020, BX
+
+test70:
+	CMPQ BX, SI
+	JLE  again69
+	LEAQ -8(DX), DX
+	JMP  test72
+
+again71:
 	VMOVUPS      (CX)(BX*4), Y0
 	VSUBPS       Y2, Y0, Y0
-	VMULPS       Y4, Y0, Y0
+	VMULPS       Y5, Y0, Y0
 	VCVTPS2DQ    Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPACKSSDW    X1, X0, X0
 	VPACKUSWB    X0, X0, X0
 	VMOVQ        X0, (AX)(BX*1)
 	ADDQ         $0x00000008, BX
-	CMPQ         BX, DX
-	JLT          loop50
+
+test72:
+	CMPQ BX, DX
+	JLE  again71
 	VZEROUPPER
 	RET
 
 DATA c1e3ce508<>+0(SB)/4, $0x1e3ce508
 GLOBL c1e3ce508<>(SB), RODATA|NOPTR, $4
 
+DATA order55<>+0(SB)/4, $0x00000000
+DATA order55<>+4(SB)/4, $0x00000004
+DATA order55<>+8(SB)/4, $0x00000008
+DATA order55<>+12(SB)/4, $0x0000000c
+DATA order55<>+16(SB)/4, $0x00000001
+DATA order55<>+20(SB)/4, $0x00000005
+DATA order55<>+24(SB)/4, $0x00000009
+DATA order55<>+28(SB)/4, $0x0000000d
+DATA order55<>+32(SB)/4, $0x00000002
+DATA order55<>+36(SB)/4, $0x00000006
+DATA order55<>+40(SB)/4, $0x0000000a
+DATA order55<>+44(SB)/4, $0x0000000e
+DATA order55<>+48(SB)/4, $0x00000003
+DATA order55<>+52(SB)/4, $0x00000007
+DATA order55<>+56(SB)/4, $0x0000000b
+DATA order55<>+60(SB)/4, $0x0000000f
+GLOBL order55<>(SB), RODATA|NOPTR, $64
+
+DATA order68<>+0(SB)/4, $0x00000000
+DATA order68<>+4(SB)/4, $0x00000004
+DATA order68<>+8(SB)/4, $0x00000001
+DATA order68<>+12(SB)/4, $0x00000005
+DATA order68<>+16(SB)/4, $0x00000002
+DATA order68<>+20(SB)/4, $0x00000006
+DATA order68<>+24(SB)/4, $0x00000003
+DATA order68<>+28(SB)/4, $0x00000007
+GLOBL order68<>(SB), RODATA|NOPTR, $32
+
 // func softmaxVec(dst *uint8, x *float32, ranges *float32, rows int, n int, dstRow int, xRow int, sharpness float32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
+// Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, FMA3
 TEXT ·softmaxVec(SB), NOSPLIT, $0-60
 	CMPB         ·level+0(SB), $0x03
 	JNE          avx2
 	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         ranges+16(FP), DX
-	MOVQ         n+32(FP), BX
-	MOVQ         dstRow+40(FP), SI
-	MOVQ         xRow+48(FP), DI
+	MOVQ         ranges+16(FP), CX
+	MOVQ         n+32(FP), DX
+	MOVQ         dstRow+40(FP), BX
+	MOVQ         xRow+48(FP), SI
 	VBROADCASTSS sharpness+56(FP), Z5
 	VBROADCASTSS c419d389e<>+0(SB), Z6
 	VBROADCASTSS c4268320c<>+0(SB), Z7
@@ -1288,18 +1469,39 @@ TEXT ·softmaxVec(SB), NOSPLIT, $0-60
 	VBROADCASTSS c437f0000<>+0(SB), Z9
 	VBROADCASTSS cc1f00000<>+0(SB), Z10
 	VBROADCASTSS c3f800000<>+0(SB), Z16
+	VMOVUPS      order73<>+0(SB), Z14
+	MOVQ         x+8(FP), DI
 	MOVQ         rows+24(FP), R8
 	XORQ         R9, R9
 
-loop51:
-	VMOVUPS (CX), Z3
+loop74:
+	VMOVUPS (DI), Z3
 	XORQ    R10, R10
+	LEAQ    -64(DX), R11
+	JMP     test76
 
-loop52:
-	VMAXPS     (CX)(R10*4), Z3, Z3
-	ADDQ       $0x00000010, R10
-	CMPQ       R10, BX
-	JLT        loop52
+again75:
+	VMOVUPS (DI)(R10*4), Z0
+	VMAXPS  64(DI)(R10*4), Z0, Z0
+	VMAXPS  128(DI)(R10*4), Z0, Z0
+	VMAXPS  192(DI)(R10*4), Z0, Z0
+	VMAXPS  Z0, Z3, Z3
+	ADDQ    $0x00000040, R10
+
+test76:
+	CMPQ R10, R11
+	JLE  again75
+	LEAQ -16(DX), R11
+	JMP  test78
+
+again77:
+	VMOVUPS (DI)(R10*4), Z0
+	VMAXPS  Z0, Z3, Z3
+	ADDQ    $0x00000010, R10
+
+test78:
+	CMPQ       R10, R11
+	JLE        again77
 	VSHUFF32X4 $0x4e, Z3, Z3, Z1
 	VMAXPS     Z1, Z3, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z1
@@ -1308,11 +1510,86 @@ loop52:
 	VMAXPS     Z1, Z3, Z3
 	VPERMILPS  $0xb1, Z3, Z1
 	VMAXPS     Z1, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	XORQ       R10, R10
+	VMOVSS     X3, (CX)(R9*8)
+	LEAQ       (DI)(SI*4), DI
+	ADDQ       $0x00000001, R9
+	CMPQ       R9, R8
+	JLT        loop74
+	MOVQ       x+8(FP), DI
+	MOVQ       rows+24(FP), R8
+	XORQ       R9, R9
 
-loop53:
-	VMOVUPS     (CX)(R10*4), Z0
+loop79:
+	VBROADCASTSS (CX)(R9*8), Z3
+	VXORPS       Z4, Z4, Z4
+	XORQ         R10, R10
+	LEAQ         -64(DX), R11
+	JMP          test81
+
+again80:
+	VMOVUPS     (DI)(R10*4), Z0
+	VSUBPS      Z3, Z0, Z0
+	VMULPS      Z5, Z0, Z0
+	VREDUCEPS   $0x09, Z0, Z1
+	VMOVAPS     Z6, Z2
+	VFMADD213PS Z7, Z1, Z2
+	VFMADD213PS Z8, Z1, Z2
+	VFMADD213PS Z9, Z1, Z2
+	VMAXPS      Z10, Z0, Z0
+	VSCALEFPS   Z0, Z2, Z0
+	VCVTPS2DQ   Z0, Z0
+	VPADDD      Z0, Z4, Z4
+	VMOVUPS     64(DI)(R10*4), Z11
+	VSUBPS      Z3, Z11, Z11
+	VMULPS      Z5, Z11, Z11
+	VREDUCEPS   $0x09, Z11, Z1
+	VMOVAPS     Z6, Z2
+	VFMADD213PS Z7, Z1, Z2
+	VFMADD213PS Z8, Z1, Z2
+	VFMADD213PS Z9, Z1, Z2
+	VMAXPS      Z10, Z11, Z11
+	VSCALEFPS   Z11, Z2, Z11
+	VCVTPS2DQ   Z11, Z11
+	VPADDD      Z11, Z4, Z4
+	VMOVUPS     128(DI)(R10*4), Z12
+	VSUBPS      Z3, Z12, Z12
+	VMULPS      Z5, Z12, Z12
+	VREDUCEPS   $0x09, Z12, Z1
+	VMOVAPS     Z6, Z2
+	VFMADD213PS Z7, Z1, Z2
+	VFMADD213PS Z8, Z1, Z2
+	VFMADD213PS Z9, Z1, Z2
+	VMAXPS      Z10, Z12, Z12
+	VSCALEFPS   Z12, Z2, Z12
+	VCVTPS2DQ   Z12, Z12
+	VPADDD      Z12, Z4, Z4
+	VMOVUPS     192(DI)(R10*4), Z13
+	VSUBPS      Z3, Z13, Z13
+	VMULPS      Z5, Z13, Z13
+	VREDUCEPS   $0x09, Z13, Z1
+	VMOVAPS     Z6, Z2
+	VFMADD213PS Z7, Z1, Z2
+	VFMADD213PS Z8, Z1, Z2
+	VFMADD213PS Z9, Z1, Z2
+	VMAXPS      Z10, Z13, Z13
+	VSCALEFPS   Z13, Z2, Z13
+	VCVTPS2DQ   Z13, Z13
+	VPADDD      Z13, Z4, Z4
+	VPACKSSDW   Z11, Z0, Z0
+	VPACKSSDW   Z13, Z12, Z12
+	VPACKUSWB   Z12, Z0, Z0
+	VPERMD      Z0, Z14, Z0
+	VMOVUPS     Z0, (AX)(R10*1)
+	ADDQ        $0x00000040, R10
+
+test81:
+	CMPQ R10, R11
+	JLE  again80
+	LEAQ -16(DX), R11
+	JMP  test83
+
+again82:
+	VMOVUPS     (DI)(R10*4), Z0
 	VSUBPS      Z3, Z0, Z0
 	VMULPS      Z5, Z0, Z0
 	VREDUCEPS   $0x09, Z0, Z1
@@ -1326,64 +1603,173 @@ loop53:
 	VPADDD      Z0, Z4, Z4
 	VPMOVDB     Z0, (AX)(R10*1)
 	ADDQ        $0x00000010, R10
-	CMPQ        R10, BX
-	JLT         loop53
-	VSHUFF32X4  $0x4e, Z4, Z4, Z1
-	VPADDD      Z1, Z4, Z4
-	VSHUFF32X4  $0xb1, Z4, Z4, Z1
-	VPADDD      Z1, Z4, Z4
-	VPERMILPS   $0x4e, Z4, Z1
-	VPADDD      Z1, Z4, Z4
-	VPERMILPS   $0xb1, Z4, Z1
-	VPADDD      Z1, Z4, Z4
-	VCVTDQ2PS   Z4, Z4
-	VDIVPS      Z4, Z16, Z4
-	MOVL        $0x00000000, (DX)(R9*8)
-	VMOVSS      X4, 4(DX)(R9*8)
-	ADDQ        SI, AX
-	LEAQ        (CX)(DI*4), CX
-	ADDQ        $0x00000001, R9
-	CMPQ        R9, R8
-	JLT         loop51
+
+test83:
+	CMPQ       R10, R11
+	JLE        again82
+	VSHUFF32X4 $0x4e, Z4, Z4, Z1
+	VPADDD     Z1, Z4, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z1
+	VPADDD     Z1, Z4, Z4
+	VPERMILPS  $0x4e, Z4, Z1
+	VPADDD     Z1, Z4, Z4
+	VPERMILPS  $0xb1, Z4, Z1
+	VPADDD     Z1, Z4, Z4
+	VCVTDQ2PS  X4, X4
+	VDIVSS     X4, X16, X4
+	MOVL       $0x00000000, (CX)(R9*8)
+	VMOVSS     X4, 4(CX)(R9*8)
+	ADDQ       BX, AX
+	LEAQ       (DI)(SI*4), DI
+	ADDQ       $0x00000001, R9
+	CMPQ       R9, R8
+	JLT        loop79
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ         dst+0(FP), AX
-	MOVQ         x+8(FP), CX
-	MOVQ         ranges+16(FP), DX
-	MOVQ         n+32(FP), BX
-	MOVQ         dstRow+40(FP), SI
-	MOVQ         xRow+48(FP), DI
+	MOVQ         ranges+16(FP), CX
+	MOVQ         n+32(FP), DX
+	MOVQ         dstRow+40(FP), BX
+	MOVQ         xRow+48(FP), SI
 	VBROADCASTSS sharpness+56(FP), Y5
 	VBROADCASTSS c419d389e<>+0(SB), Y6
 	VBROADCASTSS c4268320c<>+0(SB), Y7
 	VBROADCASTSS c43314142<>+0(SB), Y8
 	VBROADCASTSS c437f0000<>+0(SB), Y9
 	VBROADCASTSS cc1f00000<>+0(SB), Y10
+	VMOVUPS      order84<>+0(SB), Y14
+	MOVQ         x+8(FP), DI
 	MOVQ         rows+24(FP), R8
 	XORQ         R9, R9
 
-loop54:
-	VMOVUPS (CX), Y3
+loop85:
+	VMOVUPS (DI), Y3
 	XORQ    R10, R10
+	LEAQ    -32(DX), R11
+	JMP     test87
 
-loop55:
-	VMAXPS     (CX)(R10*4), Y3, Y3
-	ADDQ       $0x00000008, R10
-	CMPQ       R10, BX
-	JLT        loop55
+again86:
+	VMOVUPS (DI)(R10*4), Y0
+	VMAXPS  32(DI)(R10*4), Y0, Y0
+	VMAXPS  64(DI)(R10*4), Y0, Y0
+	VMAXPS  96(DI)(R10*4), Y0, Y0
+	VMAXPS  Y0, Y3, Y3
+	ADDQ    $0x00000020, R10
+
+test87:
+	CMPQ R10, R11
+	JLE  again86
+	LEAQ -8(DX), R11
+	JMP  test89
+
+again88:
+	VMOVUPS (DI)(R10*4), Y0
+	VMAXPS  Y0, Y3, Y3
+	ADDQ    $0x00000008, R10
+
+test89:
+	CMPQ       R10, R11
+	JLE        again88
 	VPERM2F128 $0x01, Y3, Y3, Y1
 	VMAXPS     Y1, Y3, Y3
 	VPERMILPS  $0x4e, Y3, Y1
 	VMAXPS     Y1, Y3, Y3
 	VPERMILPS  $0xb1, Y3, Y1
 	VMAXPS     Y1, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	XORQ       R10, R10
+	VMOVSS     X3, (CX)(R9*8)
+	LEAQ       (DI)(SI*4), DI
+	ADDQ       $0x00000001, R9
+	CMPQ       R9, R8
+	JLT        loop85
+	MOVQ       x+8(FP), DI
+	MOVQ       rows+24(FP), R8
+	XORQ       R9, R9
 
-loop56:
-	VMOVUPS      (CX)(R10*4), Y0
+loop90:
+	VBROADCASTSS (CX)(R9*8), Y3
+	VXORPS       Y4, Y4, Y4
+	XORQ         R10, R10
+	LEAQ         -32(DX), R11
+	JMP          test92
+
+again91:
+	VMOVUPS     (DI)(R10*4), Y0
+	VSUBPS      Y3, Y0, Y0
+	VMULPS      Y5, Y0, Y0
+	VMAXPS      Y10, Y0, Y1
+	VROUNDPS    $0x09, Y1, Y0
+	VSUBPS      Y0, Y1, Y1
+	VMOVAPS     Y6, Y2
+	VFMADD213PS Y7, Y1, Y2
+	VFMADD213PS Y8, Y1, Y2
+	VFMADD213PS Y9, Y1, Y2
+	VCVTPS2DQ   Y0, Y0
+	VPSLLD      $0x17, Y0, Y0
+	VPADDD      Y2, Y0, Y0
+	VCVTPS2DQ   Y0, Y0
+	VPADDD      Y0, Y4, Y4
+	VMOVUPS     32(DI)(R10*4), Y11
+	VSUBPS      Y3, Y11, Y11
+	VMULPS      Y5, Y11, Y11
+	VMAXPS      Y10, Y11, Y1
+	VROUNDPS    $0x09, Y1, Y11
+	VSUBPS      Y11, Y1, Y1
+	VMOVAPS     Y6, Y2
+	VFMADD213PS Y7, Y1, Y2
+	VFMADD213PS Y8, Y1, Y2
+	VFMADD213PS Y9, Y1, Y2
+	VCVTPS2DQ   Y11, Y11
+	VPSLLD      $0x17, Y11, Y11
+	VPADDD      Y2, Y11, Y11
+	VCVTPS2DQ   Y11, Y11
+	VPADDD      Y11, Y4, Y4
+	VMOVUPS     64(DI)(R10*4), Y12
+	VSUBPS      Y3, Y12, Y12
+	VMULPS      Y5, Y12, Y12
+	VMAXPS      Y10, Y12, Y1
+	VROUNDPS    $0x09, Y1, Y12
+	VSUBPS      Y12, Y1, Y1
+	VMOVAPS     Y6, Y2
+	VFMADD213PS Y7, Y1, Y2
+	VFMADD213PS Y8, Y1, Y2
+	VFMADD213PS Y9, Y1, Y2
+	VCVTPS2DQ   Y12, Y12
+	VPSLLD      $0x17, Y12, Y12
+	VPADDD      Y2, Y12, Y12
+	VCVTPS2DQ   Y12, Y12
+	VPADDD      Y12, Y4, Y4
+	VMOVUPS     96(DI)(R10*4), Y13
+	VSUBPS      Y3, Y13, Y13
+	VMULPS      Y5, Y13, Y13
+	VMAXPS      Y10, Y13, Y1
+	VROUNDPS    $0x09, Y1, Y13
+	VSUBPS      Y13, Y1, Y1
+	VMOVAPS     Y6, Y2
+	VFMADD213PS Y7, Y1, Y2
+	VFMADD213PS Y8, Y1, Y2
+	VFMADD213PS Y9, Y1, Y2
+	VCVTPS2DQ   Y13, Y13
+	VPSLLD      $0x17, Y13, Y13
+	VPADDD      Y2, Y13, Y13
+	VCVTPS2DQ   Y13, Y13
+	VPADDD      Y13, Y4, Y4
+	VPACKSSDW   Y11, Y0, Y0
+	VPACKSSDW   Y13, Y12, Y12
+	VPACKUSWB   Y12, Y0, Y0
+	VPERMD      Y0, Y14, Y0
+	VMOVUPS     Y0, (AX)(R10*1)
+	ADDQ        $0x00000020, R10
+
+test92:
+	CMPQ R10, R11
+	JLE  again91
+	LEAQ -8(DX), R11
+	JMP  test94
+
+again93:
+	VMOVUPS      (DI)(R10*4), Y0
 	VSUBPS       Y3, Y0, Y0
 	VMULPS       Y5, Y0, Y0
 	VMAXPS       Y10, Y0, Y1
@@ -1403,24 +1789,26 @@ loop56:
 	VPACKUSWB    X0, X0, X0
 	VMOVQ        X0, (AX)(R10*1)
 	ADDQ         $0x00000008, R10
-	CMPQ         R10, BX
-	JLT          loop56
+
+test94:
+	CMPQ         R10, R11
+	JLE          again93
 	VPERM2F128   $0x01, Y4, Y4, Y1
 	VPADDD       Y1, Y4, Y4
 	VPERMILPS    $0x4e, Y4, Y1
 	VPADDD       Y1, Y4, Y4
 	VPERMILPS    $0xb1, Y4, Y1
 	VPADDD       Y1, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    X4, X4
 	VBROADCASTSS c3f800000<>+0(SB), Y15
-	VDIVPS       Y4, Y15, Y4
-	MOVL         $0x00000000, (DX)(R9*8)
-	VMOVSS       X4, 4(DX)(R9*8)
-	ADDQ         SI, AX
-	LEAQ         (CX)(DI*4), CX
+	VDIVSS       X4, X15, X4
+	MOVL         $0x00000000, (CX)(R9*8)
+	VMOVSS       X4, 4(CX)(R9*8)
+	ADDQ         BX, AX
+	LEAQ         (DI)(SI*4), DI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, R8
-	JLT          loop54
+	JLT          loop90
 	VZEROUPPER
 	RET
 
@@ -1439,6 +1827,34 @@ GLOBL c437f0000<>(SB), RODATA|NOPTR, $4
 DATA cc1f00000<>+0(SB)/4, $0xc1f00000
 GLOBL cc1f00000<>(SB), RODATA|NOPTR, $4
 
+DATA order73<>+0(SB)/4, $0x00000000
+DATA order73<>+4(SB)/4, $0x00000004
+DATA order73<>+8(SB)/4, $0x00000008
+DATA order73<>+12(SB)/4, $0x0000000c
+DATA order73<>+16(SB)/4, $0x00000001
+DATA order73<>+20(SB)/4, $0x00000005
+DATA order73<>+24(SB)/4, $0x00000009
+DATA order73<>+28(SB)/4, $0x0000000d
+DATA order73<>+32(SB)/4, $0x00000002
+DATA order73<>+36(SB)/4, $0x00000006
+DATA order73<>+40(SB)/4, $0x0000000a
+DATA order73<>+44(SB)/4, $0x0000000e
+DATA order73<>+48(SB)/4, $0x00000003
+DATA order73<>+52(SB)/4, $0x00000007
+DATA order73<>+56(SB)/4, $0x0000000b
+DATA order73<>+60(SB)/4, $0x0000000f
+GLOBL order73<>(SB), RODATA|NOPTR, $64
+
+DATA order84<>+0(SB)/4, $0x00000000
+DATA order84<>+4(SB)/4, $0x00000004
+DATA order84<>+8(SB)/4, $0x00000001
+DATA order84<>+12(SB)/4, $0x00000005
+DATA order84<>+16(SB)/4, $0x00000002
+DATA order84<>+20(SB)/4, $0x00000006
+DATA order84<>+24(SB)/4, $0x00000003
+DATA order84<>+28(SB)/4, $0x00000007
+GLOBL order84<>(SB), RODATA|NOPTR, $32
+
 // func packStripVec(dst *int8, scale *float32, sum *float32, x *float32, rows int, xRow int, steps float32)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
 TEXT ·packStripVec(SB), NOSPLIT, $0-52
@@ -1453,13 +1869,13 @@ TEXT ·packStripVec(SB), NOSPLIT, $0-52
 	MOVQ         rows+32(FP), DX
 	XORQ         BX, BX
 
-loop57:
+loop95:
 	VANDPS  (CX), Z6, Z0
 	VMAXPS  Z0, Z1, Z1
 	LEAQ    (CX)(AX*4), CX
 	ADDQ    $0x00000001, BX
 	CMPQ    BX, DX
-	JLT     loop57
+	JLT     loop95
 	VDIVPS  Z1, Z5, Z4
 	VDIVPS  Z5, Z1, Z1
 	MOVQ    scale+8(FP), CX
@@ -1470,7 +1886,7 @@ loop57:
 	MOVQ    rows+32(FP), BX
 	XORQ    SI, SI
 
-loop58:
+loop96:
 	VXORPS    Z3, Z3, Z3
 	VMULPS    (CX), Z4, Z0
 	VCVTPS2DQ Z0, Z0
@@ -1504,7 +1920,7 @@ loop58:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, BX
-	JLT       loop58
+	JLT       loop96
 	VCVTDQ2PS Z2, Z2
 	MOVQ      sum+16(FP), AX
 	VMOVUPS   Z2, (AX)
@@ -1521,13 +1937,13 @@ avx2:
 	MOVQ         rows+32(FP), DX
 	XORQ         BX, BX
 
-loop59:
+loop97:
 	VANDPS  (CX), Y6, Y0
 	VMAXPS  Y0, Y1, Y1
 	LEAQ    (CX)(AX*4), CX
 	ADDQ    $0x00000001, BX
 	CMPQ    BX, DX
-	JLT     loop59
+	JLT     loop97
 	VDIVPS  Y1, Y5, Y4
 	VDIVPS  Y5, Y1, Y1
 	MOVQ    scale+8(FP), CX
@@ -1538,7 +1954,7 @@ loop59:
 	MOVQ    rows+32(FP), BX
 	XORQ    SI, SI
 
-loop60:
+loop98:
 	VXORPS       Y3, Y3, Y3
 	VMULPS       (CX), Y4, Y0
 	VCVTPS2DQ    Y0, Y0
@@ -1572,7 +1988,7 @@ loop60:
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop60
+	JLT          loop98
 	VCVTDQ2PS    Y2, Y2
 	MOVQ         sum+16(FP), CX
 	VMOVUPS      Y2, (CX)
@@ -1582,13 +1998,13 @@ loop60:
 	MOVQ         rows+32(FP), DX
 	XORQ         BX, BX
 
-loop61:
+loop99:
 	VANDPS  32(CX), Y6, Y0
 	VMAXPS  Y0, Y1, Y1
 	LEAQ    (CX)(AX*4), CX
 	ADDQ    $0x00000001, BX
 	CMPQ    BX, DX
-	JLT     loop61
+	JLT     loop99
 	VDIVPS  Y1, Y5, Y4
 	VDIVPS  Y5, Y1, Y1
 	MOVQ    scale+8(FP), CX
@@ -1599,7 +2015,7 @@ loop61:
 	MOVQ    rows+32(FP), BX
 	XORQ    SI, SI
 
-loop62:
+loop100:
 	VXORPS    Y3, Y3, Y3
 	VMULPS    32(CX), Y4, Y0
 	VCVTPS2DQ Y0, Y0
@@ -1633,7 +2049,7 @@ loop62:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, BX
-	JLT       loop62
+	JLT       loop100
 	VCVTDQ2PS Y2, Y2
 	MOVQ      sum+16(FP), AX
 	VMOVUPS   Y2, 32(AX)
@@ -1650,15 +2066,15 @@ TEXT ·byteTilesVec(SB), NOSPLIT, $0-96
 	JNE  avx2
 	MOVQ strips+64(FP), AX
 	CMPQ AX, $0x00000004
-	JNE  next64
+	JNE  next102
 	XORQ AX, AX
 	XORQ CX, CX
 
-tile65:
+tile103:
 	LEAQ   6(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done66
+	JGT    done104
 	CMPQ   CX, $0x00000004
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -1703,7 +2119,7 @@ tile65:
 	MOVQ   depth+72(FP), R11
 	XORQ   R12, R12
 
-loop67:
+loop105:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Z24
 	VMOVUPS      (DI)(R8*1), Z25
@@ -1745,7 +2161,7 @@ loop67:
 	ADDQ         $0x40, R10
 	ADDQ         $0x00000004, R12
 	CMPQ         R12, R11
-	JLT          loop67
+	JLT          loop105
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -1903,14 +2319,14 @@ loop67:
 	VFMADD213PS  Z28, Z27, Z23
 	VMOVUPS      Z23, 192(R8)(BX*2)
 	ADDQ         $0x00000006, AX
-	JMP          tile65
+	JMP          tile103
 
-done66:
-tile68:
+done104:
+tile106:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done69
+	JGT    done107
 	CMPQ   CX, $0x00000004
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -1937,7 +2353,7 @@ tile68:
 	MOVQ   depth+72(FP), R10
 	XORQ   R11, R11
 
-loop70:
+loop108:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Z8
 	VMOVUPS      (SI)(DI*1), Z9
@@ -1958,7 +2374,7 @@ loop70:
 	ADDQ         $0x40, R9
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop70
+	JLT          loop108
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2026,14 +2442,14 @@ loop70:
 	VFMADD213PS  Z12, Z11, Z7
 	VMOVUPS      Z7, 192(DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile68
+	JMP          tile106
 
-done69:
-tile71:
+done107:
+tile109:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done72
+	JGT    done110
 	CMPQ   CX, $0x00000004
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2056,7 +2472,7 @@ tile71:
 	MOVQ   depth+72(FP), R9
 	XORQ   R10, R10
 
-loop73:
+loop111:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Z4
 	VMOVUPS      (BX)(SI*1), Z5
@@ -2072,7 +2488,7 @@ loop73:
 	ADDQ         $0x40, R8
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R9
-	JLT          loop73
+	JLT          loop111
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2118,23 +2534,23 @@ loop73:
 	VFMADD213PS  Z8, Z7, Z3
 	VMOVUPS      Z3, 192(DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile71
+	JMP          tile109
 
-done72:
-	JMP done63
+done110:
+	JMP done101
 
-next64:
+next102:
 	MOVQ strips+64(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next74
+	JNE  next112
 	XORQ AX, AX
 	XORQ CX, CX
 
-tile75:
+tile113:
 	LEAQ   6(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done76
+	JGT    done114
 	CMPQ   CX, $0x00000002
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2165,7 +2581,7 @@ tile75:
 	MOVQ   depth+72(FP), R10
 	XORQ   R11, R11
 
-loop77:
+loop115:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Z12
 	VMOVUPS      (DI)(R8*1), Z13
@@ -2192,7 +2608,7 @@ loop77:
 	ADDQ         $0x40, DI
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop77
+	JLT          loop115
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2284,14 +2700,14 @@ loop77:
 	VFMADD213PS  Z14, Z13, Z11
 	VMOVUPS      Z11, 64(R8)(BX*2)
 	ADDQ         $0x00000006, AX
-	JMP          tile75
+	JMP          tile113
 
-done76:
-tile78:
+done114:
+tile116:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done79
+	JGT    done117
 	CMPQ   CX, $0x00000002
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2312,7 +2728,7 @@ tile78:
 	MOVQ   depth+72(FP), R9
 	XORQ   R10, R10
 
-loop80:
+loop118:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Z4
 	VMOVUPS      (SI)(DI*1), Z5
@@ -2326,7 +2742,7 @@ loop80:
 	ADDQ         $0x40, SI
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R9
-	JLT          loop80
+	JLT          loop118
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2368,14 +2784,14 @@ loop80:
 	VFMADD213PS  Z6, Z5, Z3
 	VMOVUPS      Z3, 64(DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile78
+	JMP          tile116
 
-done79:
-tile81:
+done117:
+tile119:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done82
+	JGT    done120
 	CMPQ   CX, $0x00000002
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2394,7 +2810,7 @@ tile81:
 	MOVQ   depth+72(FP), R8
 	XORQ   R9, R9
 
-loop83:
+loop121:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Z2
 	VMOVUPS      (BX)(SI*1), Z3
@@ -2405,7 +2821,7 @@ loop83:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R8
-	JLT          loop83
+	JLT          loop121
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2435,20 +2851,20 @@ loop83:
 	VFMADD213PS  Z4, Z3, Z1
 	VMOVUPS      Z1, 64(DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile81
+	JMP          tile119
 
-done82:
-	JMP done63
+done120:
+	JMP done101
 
-next74:
+next112:
 	XORQ AX, AX
 	XORQ CX, CX
 
-tile84:
+tile122:
 	LEAQ   6(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done85
+	JGT    done123
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2473,7 +2889,7 @@ tile84:
 	MOVQ   depth+72(FP), R8
 	XORQ   R10, R10
 
-loop86:
+loop124:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Z6
 	VPBROADCASTD (DX), Z7
@@ -2493,7 +2909,7 @@ loop86:
 	ADDQ         $0x40, DI
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R8
-	JLT          loop86
+	JLT          loop124
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2552,14 +2968,14 @@ loop86:
 	VFMADD213PS  Z7, Z6, Z5
 	VMOVUPS      Z5, (R8)(BX*2)
 	ADDQ         $0x00000006, AX
-	JMP          tile84
+	JMP          tile122
 
-done85:
-tile87:
+done123:
+tile125:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done88
+	JGT    done126
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2578,7 +2994,7 @@ tile87:
 	MOVQ   depth+72(FP), DI
 	XORQ   R9, R9
 
-loop89:
+loop127:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Z2
 	VPBROADCASTD (DX), Z3
@@ -2589,7 +3005,7 @@ loop89:
 	ADDQ         $0x40, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, DI
-	JLT          loop89
+	JLT          loop127
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2618,14 +3034,14 @@ loop89:
 	VFMADD213PS  Z3, Z2, Z1
 	VMOVUPS      Z1, (DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile87
+	JMP          tile125
 
-done88:
-tile90:
+done126:
+tile128:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done91
+	JGT    done129
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2643,7 +3059,7 @@ tile90:
 	MOVQ   depth+72(FP), SI
 	XORQ   R8, R8
 
-loop92:
+loop130:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Z1
 	VPBROADCASTD (DX), Z2
@@ -2652,7 +3068,7 @@ loop92:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, SI
-	JLT          loop92
+	JLT          loop130
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2674,10 +3090,10 @@ loop92:
 	VFMADD213PS  Z2, Z1, Z0
 	VMOVUPS      Z0, (DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile90
+	JMP          tile128
 
-done91:
-done63:
+done129:
+done101:
 	VZEROUPPER
 	RET
 
@@ -2687,11 +3103,11 @@ avx2:
 	XORQ AX, AX
 	XORQ CX, CX
 
-tile93:
+tile131:
 	LEAQ   6(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done94
+	JGT    done132
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -2722,7 +3138,7 @@ tile93:
 	MOVQ   depth+72(FP), R8
 	XORQ   R10, R10
 
-loop95:
+loop133:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
@@ -2761,7 +3177,7 @@ loop95:
 	ADDQ         $0x40, DI
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R8
-	JLT          loop95
+	JLT          loop133
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2853,14 +3269,14 @@ loop95:
 	VFMADD213PS  Y14, Y13, Y11
 	VMOVUPS      Y11, 32(R8)(BX*2)
 	ADDQ         $0x00000006, AX
-	JMP          tile93
+	JMP          tile131
 
-done94:
-tile96:
+done132:
+tile134:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done97
+	JGT    done135
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -2881,7 +3297,7 @@ tile96:
 	MOVQ   depth+72(FP), DI
 	XORQ   R9, R9
 
-loop98:
+loop136:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
@@ -2899,7 +3315,7 @@ loop98:
 	ADDQ         $0x40, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, DI
-	JLT          loop98
+	JLT          loop136
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2941,14 +3357,14 @@ loop98:
 	VFMADD213PS  Y6, Y5, Y3
 	VMOVUPS      Y3, 32(DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile96
+	JMP          tile134
 
-done97:
-tile99:
+done135:
+tile137:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done100
+	JGT    done138
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -2967,7 +3383,7 @@ tile99:
 	MOVQ   depth+72(FP), SI
 	XORQ   R8, R8
 
-loop101:
+loop139:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Y2
 	VMOVUPS      32(BX), Y3
@@ -2980,7 +3396,7 @@ loop101:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, SI
-	JLT          loop101
+	JLT          loop139
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3010,9 +3426,9 @@ loop101:
 	VFMADD213PS  Y4, Y3, Y1
 	VMOVUPS      Y1, 32(DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile99
+	JMP          tile137
 
-done100:
+done138:
 	VZEROUPPER
 	RET
 
@@ -3021,11 +3437,11 @@ noVNNI:
 	XORQ         AX, AX
 	XORQ         CX, CX
 
-tile102:
+tile140:
 	LEAQ   5(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done103
+	JGT    done141
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3054,7 +3470,7 @@ tile102:
 	MOVQ   depth+72(FP), R8
 	XORQ   R10, R10
 
-loop104:
+loop142:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Y10
 	VMOVUPS      32(DI), Y11
@@ -3098,7 +3514,7 @@ loop104:
 	ADDQ         $0x40, DI
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R8
-	JLT          loop104
+	JLT          loop142
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3178,14 +3594,14 @@ loop104:
 	VFMADD213PS  Y12, Y11, Y9
 	VMOVUPS      Y9, 32(R8)(BX*1)
 	ADDQ         $0x00000005, AX
-	JMP          tile102
+	JMP          tile140
 
-done103:
-tile105:
+done141:
+tile143:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done106
+	JGT    done144
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3206,7 +3622,7 @@ tile105:
 	MOVQ   depth+72(FP), DI
 	XORQ   R9, R9
 
-loop107:
+loop145:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
@@ -3228,7 +3644,7 @@ loop107:
 	ADDQ         $0x40, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, DI
-	JLT          loop107
+	JLT          loop145
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3270,14 +3686,14 @@ loop107:
 	VFMADD213PS  Y6, Y5, Y3
 	VMOVUPS      Y3, 32(DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile105
+	JMP          tile143
 
-done106:
-tile108:
+done144:
+tile146:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done109
+	JGT    done147
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3296,7 +3712,7 @@ tile108:
 	MOVQ   depth+72(FP), SI
 	XORQ   R8, R8
 
-loop110:
+loop148:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Y2
 	VMOVUPS      32(BX), Y3
@@ -3311,7 +3727,7 @@ loop110:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, SI
-	JLT          loop110
+	JLT          loop148
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3341,9 +3757,9 @@ loop110:
 	VFMADD213PS  Y4, Y3, Y1
 	VMOVUPS      Y1, 32(DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile108
+	JMP          tile146
 
-done109:
+done147:
 	VZEROUPPER
 	RET
 
@@ -3362,7 +3778,7 @@ TEXT ·spreadVec(SB), NOSPLIT, $0-40
 	MOVQ n+24(FP), SI
 	XORQ DI, DI
 
-loop111:
+loop149:
 	MOVQ    DI, R8
 	VMOVUPS (CX)(R8*4), Z0
 	VMULPS  (DX)(R8*4), Z0, Z0
@@ -3431,7 +3847,7 @@ loop111:
 	ADDQ    BX, R8
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, SI
-	JLT     loop111
+	JLT     loop149
 	VZEROUPPER
 	RET
 
@@ -3443,7 +3859,7 @@ avx2:
 	MOVQ n+24(FP), SI
 	XORQ DI, DI
 
-loop112:
+loop150:
 	MOVQ    DI, R8
 	VMOVUPS (CX)(R8*4), Y0
 	VMULPS  (DX)(R8*4), Y0, Y0
@@ -3512,7 +3928,7 @@ loop112:
 	ADDQ    BX, R8
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, SI
-	JLT     loop112
+	JLT     loop150
 	VZEROUPPER
 	RET
 
@@ -3532,14 +3948,14 @@ TEXT ·addNormVec(SB), NOSPLIT, $0-48
 	MOVQ         n+32(FP), SI
 	XORQ         DI, DI
 
-loop113:
+loop151:
 	VMOVUPS    (AX)(DI*4), Z0
 	VADDPS     (CX)(DI*4), Z0, Z0
 	VADDPS     Z0, Z2, Z2
 	VMOVUPS    Z0, (AX)(DI*4)
 	ADDQ       $0x00000010, DI
 	CMPQ       DI, SI
-	JLT        loop113
+	JLT        loop151
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPS     Z1, Z2, Z2
 	VSHUFF32X4 $0xb1, Z2, Z2, Z1
@@ -3552,13 +3968,13 @@ loop113:
 	MOVQ       n+32(FP), CX
 	XORQ       SI, SI
 
-loop114:
+loop152:
 	VSUBPS       (AX)(SI*4), Z2, Z0
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z0, Z3, Z3
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, CX
-	JLT          loop114
+	JLT          loop152
 	VSHUFF32X4   $0x4e, Z3, Z3, Z1
 	VADDPS       Z1, Z3, Z3
 	VSHUFF32X4   $0xb1, Z3, Z3, Z1
@@ -3574,7 +3990,7 @@ loop114:
 	MOVQ         n+32(FP), CX
 	XORQ         SI, SI
 
-loop115:
+loop153:
 	VMOVUPS     (AX)(SI*4), Z0
 	VSUBPS      Z2, Z0, Z0
 	VMULPS      (DX)(SI*4), Z3, Z1
@@ -3582,7 +3998,7 @@ loop115:
 	VMOVUPS     Z0, (AX)(SI*4)
 	ADDQ        $0x00000010, SI
 	CMPQ        SI, CX
-	JLT         loop115
+	JLT         loop153
 	VZEROUPPER
 	RET
 
@@ -3598,14 +4014,14 @@ avx2:
 	MOVQ         n+32(FP), SI
 	XORQ         DI, DI
 
-loop116:
+loop154:
 	VMOVUPS    (AX)(DI*4), Y0
 	VADDPS     (CX)(DI*4), Y0, Y0
 	VADDPS     Y0, Y2, Y2
 	VMOVUPS    Y0, (AX)(DI*4)
 	ADDQ       $0x00000008, DI
 	CMPQ       DI, SI
-	JLT        loop116
+	JLT        loop154
 	VPERM2F128 $0x01, Y2, Y2, Y1
 	VADDPS     Y1, Y2, Y2
 	VPERMILPS  $0x4e, Y2, Y1
@@ -3616,13 +4032,13 @@ loop116:
 	MOVQ       n+32(FP), CX
 	XORQ       SI, SI
 
-loop117:
+loop155:
 	VSUBPS       (AX)(SI*4), Y2, Y0
 	VMULPS       Y0, Y0, Y0
 	VADDPS       Y0, Y3, Y3
 	ADDQ         $0x00000008, SI
 	CMPQ         SI, CX
-	JLT          loop117
+	JLT          loop155
 	VPERM2F128   $0x01, Y3, Y3, Y1
 	VADDPS       Y1, Y3, Y3
 	VPERMILPS    $0x4e, Y3, Y1
@@ -3636,7 +4052,7 @@ loop117:
 	MOVQ         n+32(FP), CX
 	XORQ         SI, SI
 
-loop118:
+loop156:
 	VMOVUPS     (AX)(SI*4), Y0
 	VSUBPS      Y2, Y0, Y0
 	VMULPS      (DX)(SI*4), Y3, Y1
@@ -3644,7 +4060,7 @@ loop118:
 	VMOVUPS     Y0, (AX)(SI*4)
 	ADDQ        $0x00000008, SI
 	CMPQ        SI, CX
-	JLT         loop118
+	JLT         loop156
 	VZEROUPPER
 	RET
 
@@ -3669,7 +4085,7 @@ TEXT ·nearGELUVec(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 
-loop119:
+loop157:
 	VMOVUPS     (AX)(DX*4), Z0
 	VMAXPS      Z4, Z0, Z1
 	VMINPS      Z5, Z1, Z1
@@ -3686,7 +4102,7 @@ loop119:
 	VMOVUPS     Z0, (AX)(DX*4)
 	ADDQ        $0x00000010, DX
 	CMPQ        DX, CX
-	JLT         loop119
+	JLT         loop157
 	VZEROUPPER
 	RET
 
@@ -3707,7 +4123,7 @@ avx2:
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 
-loop120:
+loop158:
 	VMOVUPS     (AX)(DX*4), Y0
 	VMAXPS      Y4, Y0, Y1
 	VMINPS      Y5, Y1, Y1
@@ -3724,7 +4140,7 @@ loop120:
 	VMOVUPS     Y0, (AX)(DX*4)
 	ADDQ        $0x00000008, DX
 	CMPQ        DX, CX
-	JLT         loop120
+	JLT         loop158
 	VZEROUPPER
 	RET
 
@@ -3740,12 +4156,12 @@ TEXT ·treesVec(SB), NOSPLIT, $0-48
 	MOVQ n+16(FP), SI
 	XORQ DI, DI
 
-loop121:
+loop159:
 	VMOVUPS (AX)(DI*4), Z0
 	MOVQ    trees+32(FP), R8
 	XORQ    R9, R9
 
-loop122:
+loop160:
 	VXORPS       Z1, Z1, Z1
 	MOVBQZX      (R8), R10
 	IMULQ        DX, R10
@@ -3783,11 +4199,11 @@ loop122:
 	ADDQ         $0x0000009c, R8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, BX
-	JLT          loop122
+	JLT          loop160
 	VMOVUPS      Z0, (AX)(DI*4)
 	ADDQ         $0x00000010, DI
 	CMPQ         DI, SI
-	JLT          loop121
+	JLT          loop159
 	VZEROUPPER
 	RET
 
@@ -3799,12 +4215,12 @@ avx2:
 	MOVQ n+16(FP), SI
 	XORQ DI, DI
 
-loop123:
+loop161:
 	VMOVUPS (AX)(DI*4), Y0
 	MOVQ    trees+32(FP), R8
 	XORQ    R9, R9
 
-loop124:
+loop162:
 	VXORPS       Y1, Y1, Y1
 	MOVBQZX      (R8), R10
 	IMULQ        DX, R10
@@ -3848,11 +4264,11 @@ loop124:
 	ADDQ         $0x0000009c, R8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, BX
-	JLT          loop124
+	JLT          loop162
 	VMOVUPS      Y0, (AX)(DI*4)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, SI
-	JLT          loop123
+	JLT          loop161
 	VZEROUPPER
 	RET
 
@@ -3878,10 +4294,10 @@ TEXT ·floatTileVec(SB), NOSPLIT, $0-80
 	JNE     avx2
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000040
-	JNE     next126
+	JNE     next164
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next128
+	JNE     next166
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -3924,7 +4340,7 @@ TEXT ·floatTileVec(SB), NOSPLIT, $0-80
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop129:
+loop167:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -3964,7 +4380,7 @@ loop129:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop129
+	JLT          loop167
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -3989,12 +4405,12 @@ loop129:
 	VMOVUPS      Z21, 64(DX)(CX*2)
 	VMOVUPS      Z22, 128(DX)(CX*2)
 	VMOVUPS      Z23, 192(DX)(CX*2)
-	JMP          done127
+	JMP          done165
 
-next128:
+next166:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next130
+	JNE     next168
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4033,7 +4449,7 @@ next128:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop131:
+loop169:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -4068,7 +4484,7 @@ loop131:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop131
+	JLT          loop169
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4089,12 +4505,12 @@ loop131:
 	VMOVUPS      Z17, 64(DX)(CX*1)
 	VMOVUPS      Z18, 128(DX)(CX*1)
 	VMOVUPS      Z19, 192(DX)(CX*1)
-	JMP          done127
+	JMP          done165
 
-next130:
+next168:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next132
+	JNE     next170
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4129,7 +4545,7 @@ next130:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop133:
+loop171:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -4159,7 +4575,7 @@ loop133:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop133
+	JLT          loop171
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4176,12 +4592,12 @@ loop133:
 	VMOVUPS      Z13, 64(DX)
 	VMOVUPS      Z14, 128(DX)
 	VMOVUPS      Z15, 192(DX)
-	JMP          done127
+	JMP          done165
 
-next132:
+next170:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next134
+	JNE     next172
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4208,7 +4624,7 @@ next132:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop135:
+loop173:
 	VMOVUPS      (SI), Z24
 	VMOVUPS      64(SI), Z25
 	VMOVUPS      128(SI), Z26
@@ -4232,7 +4648,7 @@ loop135:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop135
+	JLT          loop173
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4245,12 +4661,12 @@ loop135:
 	VMOVUPS      Z9, 64(AX)(CX*2)
 	VMOVUPS      Z10, 128(AX)(CX*2)
 	VMOVUPS      Z11, 192(AX)(CX*2)
-	JMP          done127
+	JMP          done165
 
-next134:
+next172:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next136
+	JNE     next174
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4273,7 +4689,7 @@ next134:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop137:
+loop175:
 	VMOVUPS      (SI), Z24
 	VMOVUPS      64(SI), Z25
 	VMOVUPS      128(SI), Z26
@@ -4292,7 +4708,7 @@ loop137:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop137
+	JLT          loop175
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4301,9 +4717,9 @@ loop137:
 	VMOVUPS      Z5, 64(AX)(CX*1)
 	VMOVUPS      Z6, 128(AX)(CX*1)
 	VMOVUPS      Z7, 192(AX)(CX*1)
-	JMP          done127
+	JMP          done165
 
-next136:
+next174:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4322,7 +4738,7 @@ next136:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop138:
+loop176:
 	VMOVUPS      (DX), Z24
 	VMOVUPS      64(DX), Z25
 	VMOVUPS      128(DX), Z26
@@ -4336,22 +4752,22 @@ loop138:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop138
+	JLT          loop176
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 	VMOVUPS      Z3, 192(AX)
 
-done127:
-	JMP done125
+done165:
+	JMP done163
 
-next126:
+next164:
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000030
-	JNE     next139
+	JNE     next177
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next141
+	JNE     next179
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4388,7 +4804,7 @@ next126:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop142:
+loop180:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -4421,7 +4837,7 @@ loop142:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop142
+	JLT          loop180
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4440,12 +4856,12 @@ loop142:
 	VMOVUPS      Z15, (DX)(CX*2)
 	VMOVUPS      Z16, 64(DX)(CX*2)
 	VMOVUPS      Z17, 128(DX)(CX*2)
-	JMP          done140
+	JMP          done178
 
-next141:
+next179:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next143
+	JNE     next181
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4479,7 +4895,7 @@ next141:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop144:
+loop182:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -4508,7 +4924,7 @@ loop144:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop144
+	JLT          loop182
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4524,12 +4940,12 @@ loop144:
 	VMOVUPS      Z12, (DX)(CX*1)
 	VMOVUPS      Z13, 64(DX)(CX*1)
 	VMOVUPS      Z14, 128(DX)(CX*1)
-	JMP          done140
+	JMP          done178
 
-next143:
+next181:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next145
+	JNE     next183
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4560,7 +4976,7 @@ next143:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop146:
+loop184:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -4585,7 +5001,7 @@ loop146:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop146
+	JLT          loop184
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4598,12 +5014,12 @@ loop146:
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, 128(DX)
-	JMP          done140
+	JMP          done178
 
-next145:
+next183:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next147
+	JNE     next185
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4627,7 +5043,7 @@ next145:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop148:
+loop186:
 	VMOVUPS      (SI), Z18
 	VMOVUPS      64(SI), Z19
 	VMOVUPS      128(SI), Z20
@@ -4647,7 +5063,7 @@ loop148:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop148
+	JLT          loop186
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4657,12 +5073,12 @@ loop148:
 	VMOVUPS      Z6, (AX)(CX*2)
 	VMOVUPS      Z7, 64(AX)(CX*2)
 	VMOVUPS      Z8, 128(AX)(CX*2)
-	JMP          done140
+	JMP          done178
 
-next147:
+next185:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next149
+	JNE     next187
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4683,7 +5099,7 @@ next147:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop150:
+loop188:
 	VMOVUPS      (SI), Z18
 	VMOVUPS      64(SI), Z19
 	VMOVUPS      128(SI), Z20
@@ -4699,16 +5115,16 @@ loop150:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop150
+	JLT          loop188
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 	VMOVUPS      Z3, (AX)(CX*1)
 	VMOVUPS      Z4, 64(AX)(CX*1)
 	VMOVUPS      Z5, 128(AX)(CX*1)
-	JMP          done140
+	JMP          done178
 
-next149:
+next187:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4726,7 +5142,7 @@ next149:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop151:
+loop189:
 	VMOVUPS      (DX), Z18
 	VMOVUPS      64(DX), Z19
 	VMOVUPS      128(DX), Z20
@@ -4738,21 +5154,21 @@ loop151:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop151
+	JLT          loop189
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 
-done140:
-	JMP done125
+done178:
+	JMP done163
 
-next139:
+next177:
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000020
-	JNE     next152
+	JNE     next190
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next154
+	JNE     next192
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4783,7 +5199,7 @@ next139:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop155:
+loop193:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -4809,7 +5225,7 @@ loop155:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop155
+	JLT          loop193
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -4822,12 +5238,12 @@ loop155:
 	VMOVUPS      Z9, 64(DX)(CX*1)
 	VMOVUPS      Z10, (DX)(CX*2)
 	VMOVUPS      Z11, 64(DX)(CX*2)
-	JMP          done153
+	JMP          done191
 
-next154:
+next192:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next156
+	JNE     next194
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4856,7 +5272,7 @@ next154:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop157:
+loop195:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -4879,7 +5295,7 @@ loop157:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop157
+	JLT          loop195
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -4890,12 +5306,12 @@ loop157:
 	VMOVUPS      Z7, 64(DX)
 	VMOVUPS      Z8, (DX)(CX*1)
 	VMOVUPS      Z9, 64(DX)(CX*1)
-	JMP          done153
+	JMP          done191
 
-next156:
+next194:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next158
+	JNE     next196
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4922,7 +5338,7 @@ next156:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop159:
+loop197:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -4942,7 +5358,7 @@ loop159:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop159
+	JLT          loop197
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -4951,12 +5367,12 @@ loop159:
 	VMOVUPS      Z5, 64(AX)(CX*2)
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
-	JMP          done153
+	JMP          done191
 
-next158:
+next196:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next160
+	JNE     next198
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4977,7 +5393,7 @@ next158:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop161:
+loop199:
 	VMOVUPS      (SI), Z12
 	VMOVUPS      64(SI), Z13
 	VBROADCASTSS (DX), Z14
@@ -4993,19 +5409,19 @@ loop161:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop161
+	JLT          loop199
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
 	VMOVUPS      Z3, 64(AX)(CX*1)
 	VMOVUPS      Z4, (AX)(CX*2)
 	VMOVUPS      Z5, 64(AX)(CX*2)
-	JMP          done153
+	JMP          done191
 
-next160:
+next198:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next162
+	JNE     next200
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5024,7 +5440,7 @@ next160:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop163:
+loop201:
 	VMOVUPS      (SI), Z12
 	VMOVUPS      64(SI), Z13
 	VBROADCASTSS (DX), Z14
@@ -5037,14 +5453,14 @@ loop163:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop163
+	JLT          loop201
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
 	VMOVUPS      Z3, 64(AX)(CX*1)
-	JMP          done153
+	JMP          done191
 
-next162:
+next200:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5061,7 +5477,7 @@ next162:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop164:
+loop202:
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VBROADCASTSS (CX), Z14
@@ -5071,17 +5487,17 @@ loop164:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop164
+	JLT          loop202
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 
-done153:
-	JMP done125
+done191:
+	JMP done163
 
-next152:
+next190:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next166
+	JNE     next204
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5106,7 +5522,7 @@ next152:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop167:
+loop205:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5125,19 +5541,19 @@ loop167:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop167
+	JLT          loop205
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
 	VMOVUPS      Z5, (DX)(CX*2)
-	JMP          done165
+	JMP          done203
 
-next166:
+next204:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next168
+	JNE     next206
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5161,7 +5577,7 @@ next166:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop169:
+loop207:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5178,18 +5594,18 @@ loop169:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop169
+	JLT          loop207
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
-	JMP          done165
+	JMP          done203
 
-next168:
+next206:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next170
+	JNE     next208
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5212,7 +5628,7 @@ next168:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop171:
+loop209:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5227,17 +5643,17 @@ loop171:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop171
+	JLT          loop209
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
-	JMP          done165
+	JMP          done203
 
-next170:
+next208:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next172
+	JNE     next210
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5255,7 +5671,7 @@ next170:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop173:
+loop211:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5267,16 +5683,16 @@ loop173:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop173
+	JLT          loop211
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
-	JMP          done165
+	JMP          done203
 
-next172:
+next210:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next174
+	JNE     next212
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5293,7 +5709,7 @@ next172:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop175:
+loop213:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5303,12 +5719,12 @@ loop175:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop175
+	JLT          loop213
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
-	JMP          done165
+	JMP          done203
 
-next174:
+next212:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5324,7 +5740,7 @@ next174:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop176:
+loop214:
 	VMOVUPS      (DX), Z6
 	VBROADCASTSS (CX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5332,18 +5748,18 @@ loop176:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop176
+	JLT          loop214
 	VMOVUPS      Z0, (AX)
 
-done165:
-done125:
+done203:
+done163:
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next179
+	JNE     next217
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5374,7 +5790,7 @@ avx2:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop180:
+loop218:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -5400,7 +5816,7 @@ loop180:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop180
+	JLT          loop218
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -5413,12 +5829,12 @@ loop180:
 	VMOVUPS      Y9, 32(DX)(CX*1)
 	VMOVUPS      Y10, (DX)(CX*2)
 	VMOVUPS      Y11, 32(DX)(CX*2)
-	JMP          done178
+	JMP          done216
 
-next179:
+next217:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next181
+	JNE     next219
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5447,7 +5863,7 @@ next179:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop182:
+loop220:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -5470,7 +5886,7 @@ loop182:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop182
+	JLT          loop220
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -5481,12 +5897,12 @@ loop182:
 	VMOVUPS      Y7, 32(DX)
 	VMOVUPS      Y8, (DX)(CX*1)
 	VMOVUPS      Y9, 32(DX)(CX*1)
-	JMP          done178
+	JMP          done216
 
-next181:
+next219:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next183
+	JNE     next221
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5513,7 +5929,7 @@ next181:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop184:
+loop222:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -5533,7 +5949,7 @@ loop184:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop184
+	JLT          loop222
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -5542,12 +5958,12 @@ loop184:
 	VMOVUPS      Y5, 32(AX)(CX*2)
 	VMOVUPS      Y6, (DX)
 	VMOVUPS      Y7, 32(DX)
-	JMP          done178
+	JMP          done216
 
-next183:
+next221:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next185
+	JNE     next223
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5568,7 +5984,7 @@ next183:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop186:
+loop224:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
 	VBROADCASTSS (DX), Y14
@@ -5584,19 +6000,19 @@ loop186:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop186
+	JLT          loop224
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
 	VMOVUPS      Y3, 32(AX)(CX*1)
 	VMOVUPS      Y4, (AX)(CX*2)
 	VMOVUPS      Y5, 32(AX)(CX*2)
-	JMP          done178
+	JMP          done216
 
-next185:
+next223:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next187
+	JNE     next225
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5615,7 +6031,7 @@ next185:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop188:
+loop226:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
 	VBROADCASTSS (DX), Y14
@@ -5628,14 +6044,14 @@ loop188:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop188
+	JLT          loop226
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
 	VMOVUPS      Y3, 32(AX)(CX*1)
-	JMP          done178
+	JMP          done216
 
-next187:
+next225:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5652,7 +6068,7 @@ next187:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop189:
+loop227:
 	VMOVUPS      (DX), Y12
 	VMOVUPS      32(DX), Y13
 	VBROADCASTSS (CX), Y14
@@ -5662,11 +6078,11 @@ loop189:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop189
+	JLT          loop227
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 
-done178:
+done216:
 	VZEROUPPER
 	RET
 
@@ -5675,10 +6091,10 @@ done178:
 TEXT ·roughTileVec(SB), NOSPLIT, $0-80
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000040
-	JNE     next191
+	JNE     next229
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next193
+	JNE     next231
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5721,7 +6137,7 @@ TEXT ·roughTileVec(SB), NOSPLIT, $0-80
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop194:
+loop232:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -5785,7 +6201,7 @@ loop194:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop194
+	JLT          loop232
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -5810,12 +6226,12 @@ loop194:
 	VMOVUPS      Z21, 64(DX)(CX*2)
 	VMOVUPS      Z22, 128(DX)(CX*2)
 	VMOVUPS      Z23, 192(DX)(CX*2)
-	JMP          done192
+	JMP          done230
 
-next193:
+next231:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next195
+	JNE     next233
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5854,7 +6270,7 @@ next193:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop196:
+loop234:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -5909,7 +6325,7 @@ loop196:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop196
+	JLT          loop234
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -5930,12 +6346,12 @@ loop196:
 	VMOVUPS      Z17, 64(DX)(CX*1)
 	VMOVUPS      Z18, 128(DX)(CX*1)
 	VMOVUPS      Z19, 192(DX)(CX*1)
-	JMP          done192
+	JMP          done230
 
-next195:
+next233:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next197
+	JNE     next235
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5970,7 +6386,7 @@ next195:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop198:
+loop236:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -6016,7 +6432,7 @@ loop198:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop198
+	JLT          loop236
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6033,12 +6449,12 @@ loop198:
 	VMOVUPS      Z13, 64(DX)
 	VMOVUPS      Z14, 128(DX)
 	VMOVUPS      Z15, 192(DX)
-	JMP          done192
+	JMP          done230
 
-next197:
+next235:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next199
+	JNE     next237
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6065,7 +6481,7 @@ next197:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop200:
+loop238:
 	VMOVUPS      (SI), Z24
 	VMOVUPS      64(SI), Z25
 	VMOVUPS      128(SI), Z26
@@ -6101,7 +6517,7 @@ loop200:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop200
+	JLT          loop238
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6114,12 +6530,12 @@ loop200:
 	VMOVUPS      Z9, 64(AX)(CX*2)
 	VMOVUPS      Z10, 128(AX)(CX*2)
 	VMOVUPS      Z11, 192(AX)(CX*2)
-	JMP          done192
+	JMP          done230
 
-next199:
+next237:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next201
+	JNE     next239
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6142,7 +6558,7 @@ next199:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop202:
+loop240:
 	VMOVUPS      (SI), Z24
 	VMOVUPS      64(SI), Z25
 	VMOVUPS      128(SI), Z26
@@ -6169,7 +6585,7 @@ loop202:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop202
+	JLT          loop240
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6178,9 +6594,9 @@ loop202:
 	VMOVUPS      Z5, 64(AX)(CX*1)
 	VMOVUPS      Z6, 128(AX)(CX*1)
 	VMOVUPS      Z7, 192(AX)(CX*1)
-	JMP          done192
+	JMP          done230
 
-next201:
+next239:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6199,7 +6615,7 @@ next201:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop203:
+loop241:
 	VMOVUPS      (DX), Z24
 	VMOVUPS      64(DX), Z25
 	VMOVUPS      128(DX), Z26
@@ -6217,22 +6633,22 @@ loop203:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop203
+	JLT          loop241
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 	VMOVUPS      Z3, 192(AX)
 
-done192:
-	JMP done190
+done230:
+	JMP done228
 
-next191:
+next229:
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000030
-	JNE     next204
+	JNE     next242
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next206
+	JNE     next244
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6269,7 +6685,7 @@ next191:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop207:
+loop245:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -6320,7 +6736,7 @@ loop207:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop207
+	JLT          loop245
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6339,12 +6755,12 @@ loop207:
 	VMOVUPS      Z15, (DX)(CX*2)
 	VMOVUPS      Z16, 64(DX)(CX*2)
 	VMOVUPS      Z17, 128(DX)(CX*2)
-	JMP          done205
+	JMP          done243
 
-next206:
+next244:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next208
+	JNE     next246
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6378,7 +6794,7 @@ next206:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop209:
+loop247:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -6422,7 +6838,7 @@ loop209:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop209
+	JLT          loop247
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6438,12 +6854,12 @@ loop209:
 	VMOVUPS      Z12, (DX)(CX*1)
 	VMOVUPS      Z13, 64(DX)(CX*1)
 	VMOVUPS      Z14, 128(DX)(CX*1)
-	JMP          done205
+	JMP          done243
 
-next208:
+next246:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next210
+	JNE     next248
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6474,7 +6890,7 @@ next208:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop211:
+loop249:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -6511,7 +6927,7 @@ loop211:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop211
+	JLT          loop249
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6524,12 +6940,12 @@ loop211:
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, 128(DX)
-	JMP          done205
+	JMP          done243
 
-next210:
+next248:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next212
+	JNE     next250
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6553,7 +6969,7 @@ next210:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop213:
+loop251:
 	VMOVUPS      (SI), Z18
 	VMOVUPS      64(SI), Z19
 	VMOVUPS      128(SI), Z20
@@ -6582,7 +6998,7 @@ loop213:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop213
+	JLT          loop251
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6592,12 +7008,12 @@ loop213:
 	VMOVUPS      Z6, (AX)(CX*2)
 	VMOVUPS      Z7, 64(AX)(CX*2)
 	VMOVUPS      Z8, 128(AX)(CX*2)
-	JMP          done205
+	JMP          done243
 
-next212:
+next250:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next214
+	JNE     next252
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6618,7 +7034,7 @@ next212:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop215:
+loop253:
 	VMOVUPS      (SI), Z18
 	VMOVUPS      64(SI), Z19
 	VMOVUPS      128(SI), Z20
@@ -6640,16 +7056,16 @@ loop215:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop215
+	JLT          loop253
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 	VMOVUPS      Z3, (AX)(CX*1)
 	VMOVUPS      Z4, 64(AX)(CX*1)
 	VMOVUPS      Z5, 128(AX)(CX*1)
-	JMP          done205
+	JMP          done243
 
-next214:
+next252:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6667,7 +7083,7 @@ next214:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop216:
+loop254:
 	VMOVUPS      (DX), Z18
 	VMOVUPS      64(DX), Z19
 	VMOVUPS      128(DX), Z20
@@ -6682,21 +7098,21 @@ loop216:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop216
+	JLT          loop254
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 
-done205:
-	JMP done190
+done243:
+	JMP done228
 
-next204:
+next242:
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000020
-	JNE     next217
+	JNE     next255
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next219
+	JNE     next257
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6727,7 +7143,7 @@ next204:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop220:
+loop258:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -6765,7 +7181,7 @@ loop220:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop220
+	JLT          loop258
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -6778,12 +7194,12 @@ loop220:
 	VMOVUPS      Z9, 64(DX)(CX*1)
 	VMOVUPS      Z10, (DX)(CX*2)
 	VMOVUPS      Z11, 64(DX)(CX*2)
-	JMP          done218
+	JMP          done256
 
-next219:
+next257:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next221
+	JNE     next259
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6812,7 +7228,7 @@ next219:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop222:
+loop260:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -6845,7 +7261,7 @@ loop222:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop222
+	JLT          loop260
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -6856,12 +7272,12 @@ loop222:
 	VMOVUPS      Z7, 64(DX)
 	VMOVUPS      Z8, (DX)(CX*1)
 	VMOVUPS      Z9, 64(DX)(CX*1)
-	JMP          done218
+	JMP          done256
 
-next221:
+next259:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next223
+	JNE     next261
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6888,7 +7304,7 @@ next221:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop224:
+loop262:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -6916,7 +7332,7 @@ loop224:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop224
+	JLT          loop262
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -6925,12 +7341,12 @@ loop224:
 	VMOVUPS      Z5, 64(AX)(CX*2)
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
-	JMP          done218
+	JMP          done256
 
-next223:
+next261:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next225
+	JNE     next263
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6951,7 +7367,7 @@ next223:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop226:
+loop264:
 	VMOVUPS      (SI), Z12
 	VMOVUPS      64(SI), Z13
 	VBROADCASTSS (DX), Z14
@@ -6973,19 +7389,19 @@ loop226:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop226
+	JLT          loop264
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
 	VMOVUPS      Z3, 64(AX)(CX*1)
 	VMOVUPS      Z4, (AX)(CX*2)
 	VMOVUPS      Z5, 64(AX)(CX*2)
-	JMP          done218
+	JMP          done256
 
-next225:
+next263:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next227
+	JNE     next265
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7004,7 +7420,7 @@ next225:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop228:
+loop266:
 	VMOVUPS      (SI), Z12
 	VMOVUPS      64(SI), Z13
 	VBROADCASTSS (DX), Z14
@@ -7021,14 +7437,14 @@ loop228:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop228
+	JLT          loop266
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
 	VMOVUPS      Z3, 64(AX)(CX*1)
-	JMP          done218
+	JMP          done256
 
-next227:
+next265:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7045,7 +7461,7 @@ next227:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop229:
+loop267:
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VBROADCASTSS (CX), Z14
@@ -7057,17 +7473,17 @@ loop229:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop229
+	JLT          loop267
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 
-done218:
-	JMP done190
+done256:
+	JMP done228
 
-next217:
+next255:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next231
+	JNE     next269
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7092,7 +7508,7 @@ next217:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop232:
+loop270:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	LONG         $0x4846f262
@@ -7117,19 +7533,19 @@ loop232:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop232
+	JLT          loop270
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
 	VMOVUPS      Z5, (DX)(CX*2)
-	JMP          done230
+	JMP          done268
 
-next231:
+next269:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next233
+	JNE     next271
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7153,7 +7569,7 @@ next231:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop234:
+loop272:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	LONG         $0x4846f262
@@ -7175,18 +7591,18 @@ loop234:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop234
+	JLT          loop272
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
-	JMP          done230
+	JMP          done268
 
-next233:
+next271:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next235
+	JNE     next273
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7209,7 +7625,7 @@ next233:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop236:
+loop274:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	LONG         $0x4846f262
@@ -7228,17 +7644,17 @@ loop236:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop236
+	JLT          loop274
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
-	JMP          done230
+	JMP          done268
 
-next235:
+next273:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next237
+	JNE     next275
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7256,7 +7672,7 @@ next235:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop238:
+loop276:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	LONG         $0x4846f262
@@ -7271,16 +7687,16 @@ loop238:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop238
+	JLT          loop276
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
-	JMP          done230
+	JMP          done268
 
-next237:
+next275:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next239
+	JNE     next277
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7297,7 +7713,7 @@ next237:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop240:
+loop278:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	LONG         $0x4846f262
@@ -7309,12 +7725,12 @@ loop240:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop240
+	JLT          loop278
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
-	JMP          done230
+	JMP          done268
 
-next239:
+next277:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7330,7 +7746,7 @@ next239:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop241:
+loop279:
 	VMOVUPS      (DX), Z6
 	VBROADCASTSS (CX), Z7
 	LONG         $0x4846f262
@@ -7339,11 +7755,11 @@ loop241:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop241
+	JLT          loop279
 	VMOVUPS      Z0, (AX)
 
-done230:
-done190:
+done268:
+done228:
 	VZEROUPPER
 	RET
 
@@ -7356,13 +7772,13 @@ TEXT ·pairColumnsVec(SB), NOSPLIT, $0-24
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-loop242:
+loop280:
 	VPADDD  (CX)(BX*4), Z1, Z0
 	VPSRLD  $0x10, Z0, Z0
 	VPMOVDW Z0, (AX)(BX*2)
 	ADDQ    $0x00000010, BX
 	CMPQ    BX, DX
-	JLT     loop242
+	JLT     loop280
 	VZEROUPPER
 	RET
 
@@ -7380,7 +7796,7 @@ TEXT ·pairRowsVec(SB), NOSPLIT, $0-32
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-loop243:
+loop281:
 	VPADDD  (CX)(SI*4), Z2, Z0
 	VPSRLD  $0x10, Z0, Z0
 	VPADDD  (DX)(SI*4), Z2, Z1
@@ -7389,7 +7805,7 @@ loop243:
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, BX
-	JLT     loop243
+	JLT     loop281
 	VZEROUPPER
 	RET
 
@@ -7408,7 +7824,7 @@ TEXT ·transposeVec(SB), NOSPLIT, $0-40
 	MOVQ n+16(FP), SI
 	XORQ DI, DI
 
-loop244:
+loop282:
 	LEAQ       (CX)(DI*4), R8
 	VMOVUPS    (R8), Y0
 	ADDQ       BX, R8
@@ -7468,7 +7884,7 @@ loop244:
 	ADDQ       DX, AX
 	ADDQ       $0x00000008, DI
 	CMPQ       DI, SI
-	JLT        loop244
+	JLT        loop282
 	VZEROUPPER
 	RET
 
@@ -7479,10 +7895,10 @@ TEXT ·int8TileVec(SB), NOSPLIT, $0-88
 	JNE  avx2
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000004
-	JNE  next246
+	JNE  next284
 	XORQ AX, AX
 
-loop247:
+loop285:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -7519,7 +7935,7 @@ loop247:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop248:
+loop286:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (SI), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -7559,7 +7975,7 @@ loop248:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop248
+	JLT          loop286
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -7654,16 +8070,16 @@ loop248:
 	VMOVUPS      Z23, 320(SI)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop247
-	JMP          done245
+	JLT          loop285
+	JMP          done283
 
-next246:
+next284:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next249
+	JNE  next287
 	XORQ AX, AX
 
-loop250:
+loop288:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -7692,7 +8108,7 @@ loop250:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop251:
+loop289:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (BX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -7724,7 +8140,7 @@ loop251:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop251
+	JLT          loop289
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -7797,16 +8213,16 @@ loop251:
 	VMOVUPS      Z17, 320(DX)(BX*2)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop250
-	JMP          done245
+	JLT          loop288
+	JMP          done283
 
-next249:
+next287:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next252
+	JNE  next290
 	XORQ AX, AX
 
-loop253:
+loop291:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -7829,7 +8245,7 @@ loop253:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop254:
+loop292:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (BX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -7854,7 +8270,7 @@ loop254:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop254
+	JLT          loop292
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -7909,13 +8325,13 @@ loop254:
 	VMOVUPS      Z11, 320(DX)(BX*1)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop253
-	JMP          done245
+	JLT          loop291
+	JMP          done283
 
-next252:
+next290:
 	XORQ AX, AX
 
-loop255:
+loop293:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -7932,7 +8348,7 @@ loop255:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop256:
+loop294:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (DX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -7950,7 +8366,7 @@ loop256:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop256
+	JLT          loop294
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -7987,9 +8403,9 @@ loop256:
 	VMOVUPS      Z5, 320(DX)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop255
+	JLT          loop293
 
-done245:
+done283:
 	VZEROUPPER
 	RET
 
@@ -7998,10 +8414,10 @@ avx2:
 	JNE  noVNNI
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000004
-	JNE  next258
+	JNE  next296
 	XORQ AX, AX
 
-loop259:
+loop297:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8026,7 +8442,7 @@ loop259:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop260:
+loop298:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (SI), Y13
 	LONG         $0x501dc2c4
@@ -8063,7 +8479,7 @@ loop260:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop260
+	JLT          loop298
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8119,16 +8535,16 @@ loop260:
 	VMOVUPS      Y11, 64(SI)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop259
-	JMP          done257
+	JLT          loop297
+	JMP          done295
 
-next258:
+next296:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next261
+	JNE  next299
 	XORQ AX, AX
 
-loop262:
+loop300:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8148,7 +8564,7 @@ loop262:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop263:
+loop301:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (BX), Y13
 	LONG         $0x501dc2c4
@@ -8177,7 +8593,7 @@ loop263:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop263
+	JLT          loop301
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8220,16 +8636,16 @@ loop263:
 	VMOVUPS      Y8, 64(DX)(BX*2)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop262
-	JMP          done257
+	JLT          loop300
+	JMP          done295
 
-next261:
+next299:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next264
+	JNE  next302
 	XORQ AX, AX
 
-loop265:
+loop303:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8246,7 +8662,7 @@ loop265:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop266:
+loop304:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (BX), Y13
 	LONG         $0x501dc2c4
@@ -8268,7 +8684,7 @@ loop266:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop266
+	JLT          loop304
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8302,13 +8718,13 @@ loop266:
 	VMOVUPS      Y5, 64(DX)(BX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop265
-	JMP          done257
+	JLT          loop303
+	JMP          done295
 
-next264:
+next302:
 	XORQ AX, AX
 
-loop267:
+loop305:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8322,7 +8738,7 @@ loop267:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop268:
+loop306:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (DX), Y13
 	LONG         $0x501dc2c4
@@ -8337,7 +8753,7 @@ loop268:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop268
+	JLT          loop306
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8362,9 +8778,9 @@ loop268:
 	VMOVUPS      Y2, 64(DX)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop267
+	JLT          loop305
 
-done257:
+done295:
 	VZEROUPPER
 	RET
 
@@ -8372,10 +8788,10 @@ noVNNI:
 	VPBROADCASTD c00010001<>+0(SB), Y15
 	MOVQ         rows+48(FP), AX
 	CMPQ         AX, $0x00000004
-	JNE          next270
+	JNE          next308
 	XORQ         AX, AX
 
-loop271:
+loop309:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8400,7 +8816,7 @@ loop271:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop272:
+loop310:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (SI), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -8446,7 +8862,7 @@ loop272:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop272
+	JLT          loop310
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8502,16 +8918,16 @@ loop272:
 	VMOVUPS      Y11, 64(SI)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop271
-	JMP          done269
+	JLT          loop309
+	JMP          done307
 
-next270:
+next308:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next273
+	JNE  next311
 	XORQ AX, AX
 
-loop274:
+loop312:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8531,7 +8947,7 @@ loop274:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop275:
+loop313:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (BX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -8566,7 +8982,7 @@ loop275:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop275
+	JLT          loop313
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8609,16 +9025,16 @@ loop275:
 	VMOVUPS      Y8, 64(DX)(BX*2)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop274
-	JMP          done269
+	JLT          loop312
+	JMP          done307
 
-next273:
+next311:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next276
+	JNE  next314
 	XORQ AX, AX
 
-loop277:
+loop315:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8635,7 +9051,7 @@ loop277:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop278:
+loop316:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (BX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -8660,7 +9076,7 @@ loop278:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop278
+	JLT          loop316
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8694,13 +9110,13 @@ loop278:
 	VMOVUPS      Y5, 64(DX)(BX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop277
-	JMP          done269
+	JLT          loop315
+	JMP          done307
 
-next276:
+next314:
 	XORQ AX, AX
 
-loop279:
+loop317:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8714,7 +9130,7 @@ loop279:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop280:
+loop318:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (DX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -8729,7 +9145,7 @@ loop280:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop280
+	JLT          loop318
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8754,8 +9170,8 @@ loop280:
 	VMOVUPS      Y2, 64(DX)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop279
+	JLT          loop317
 
-done269:
+done307:
 	VZEROUPPER
 	RET

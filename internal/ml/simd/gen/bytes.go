@@ -38,60 +38,116 @@ func (s *isa) across(op func(...Op), v reg.Register) {
 	}
 }
 
-func round(s *isa) {
-	dst, x, r := arg("dst"), arg("x"), arg("r")
-	v, low, high, steps := s.v(0), s.v(2), s.v(3), s.splat("steps", 4)
-	VMOVUPS(Mem{Base: x}, low)
-	VMOVAPS(low, high)
-	s.each(func(i reg.Register) {
-		VMOVUPS(at(x, i), v)
-		VMINPS(v, low, low)
-		VMAXPS(v, high, high)
+// inFours visits n floats four vectors at a time, and then the rest one at a time.
+func (s *isa) inFours(n reg.Register, body func(i reg.Register, vectors int)) {
+	i := GP64()
+	XORQ(i, i)
+	for _, vectors := range []int{4, 1} {
+		again, test, last := newLabel("again"), newLabel("test"), GP64()
+		LEAQ(Mem{Base: n, Disp: -vectors * s.bytes / 4}, last)
+		JMP(LabelRef(test))
+		Label(again)
+		body(i, vectors)
+		ADDQ(U32(vectors*s.bytes/4), i)
+		Label(test)
+		CMPQ(i, last)
+		JLE(LabelRef(again))
+	}
+}
+
+// extreme fills result with the least or the greatest of n floats, by op. It uses registers 0 and 1.
+func (s *isa) extreme(op func(...Op), x, n, result reg.Register) {
+	VMOVUPS(Mem{Base: x}, result)
+	s.inFours(n, func(i reg.Register, vectors int) {
+		VMOVUPS(at(x, i), s.v(0))
+		for j := 1; j < vectors; j++ {
+			op(at(x, i).Offset(j*s.bytes), s.v(0), s.v(0))
+		}
+		op(s.v(0), result, result)
 	})
-	s.across(VMINPS, low)
-	s.across(VMAXPS, high)
+	s.across(op, result)
+}
+
+// toBytes returns code that stores as bytes the words, from 0 to 255, that word makes of n floats.
+// It uses registers 0, 1 and 11 to 14.
+func (s *isa) toBytes() func(dst, x, n reg.Register, word func(v reg.Register)) {
+	order, lanes := s.v(14), s.bytes/16
+	places := GLOBL(newLabel("order"), RODATA|NOPTR)
+	for i := range 4 * lanes { // Packing works within 16 bytes, so it deals the four vectors out in turn.
+		DATA(4*i, U32(i%lanes*4+i/lanes))
+	}
+	VMOVUPS(places, order)
+	return func(dst, x, n reg.Register, word func(v reg.Register)) {
+		s.inFours(n, func(i reg.Register, vectors int) {
+			v, out := []reg.Register{s.v(0), s.v(11), s.v(12), s.v(13)}, Mem{Base: dst, Index: i, Scale: 1}
+			for j := range vectors {
+				VMOVUPS(at(x, i).Offset(j*s.bytes), v[j])
+				word(v[j])
+			}
+			if vectors == 1 {
+				s.storeBytes(out)
+				return
+			}
+			VPACKSSDW(v[1], v[0], v[0])
+			VPACKSSDW(v[3], v[2], v[2])
+			VPACKUSWB(v[2], v[0], v[0])
+			VPERMD(v[0], order, v[0])
+			VMOVUPS(v[0], out)
+		})
+	}
+}
+
+func round(s *isa) {
+	dst, x, n, r := arg("dst"), arg("x"), arg("n"), arg("r")
+	low, high, steps := s.v(2), s.v(3), s.splat("steps", 4)
+	s.extreme(VMINPS, x, n, low)
+	s.extreme(VMAXPS, x, n, high)
 	VSUBPS(low, high, high)
 	VMAXPS(s.constant(leastRange)(), high, high)
-	VDIVPS(steps, high, v)
+	VDIVPS(high, steps, s.v(5))
+	VDIVPS(steps, high, high)
 	VMOVSS(lowLanes(low), Mem{Base: r})
-	VMOVSS(lowLanes(v), Mem{Base: r, Disp: 4})
-	VDIVPS(high, steps, steps)
-	s.each(func(i reg.Register) {
-		VMOVUPS(at(x, i), v)
+	VMOVSS(lowLanes(high), Mem{Base: r, Disp: 4})
+	s.toBytes()(dst, x, n, func(v reg.Register) {
 		VSUBPS(low, v, v)
-		VMULPS(steps, v, v)
+		VMULPS(s.v(5), v, v)
 		VCVTPS2DQ(v, v)
-		s.storeBytes(Mem{Base: dst, Index: i, Scale: 1})
 	})
 }
 
-// softmax takes its sharpness in powers of two.
+// softmax takes its sharpness in powers of two. It finds the top of every row
+// first, and keeps it in the row's Low, so that no row waits for its own.
 func softmax(s *isa) {
-	dst, x, ranges, n := arg("dst"), arg("x"), arg("ranges"), arg("n")
-	dstRow, xRow := arg("dstRow"), arg("xRow")
-	v, top, sum, sharpness := s.v(0), s.v(3), s.v(4), s.splat("sharpness", 5)
-	share, one := s.share(6), s.constant(1)
-	loop(arg("rows"), 1, func(row reg.Register) {
-		VMOVUPS(Mem{Base: x}, top)
-		loop(n, s.bytes/4, func(i reg.Register) { VMAXPS(at(x, i), top, top) })
-		s.across(VMAXPS, top)
+	dst, ranges, n, dstRow, xRow := arg("dst"), arg("ranges"), arg("n"), arg("dstRow"), arg("xRow")
+	top, sum, sharpness := s.v(3), s.v(4), s.splat("sharpness", 5)
+	share, one, toBytes := s.share(6), s.constant(1), s.toBytes()
+	eachRow := func(body func(x reg.Register, low Mem)) {
+		x := arg("x")
+		loop(arg("rows"), 1, func(row reg.Register) {
+			body(x, Mem{Base: ranges, Index: row, Scale: 8})
+			LEAQ(at(x, xRow), x)
+		})
+	}
+	eachRow(func(x reg.Register, low Mem) {
+		s.extreme(VMAXPS, x, n, top)
+		VMOVSS(lowLanes(top), low)
+	})
+	eachRow(func(x reg.Register, low Mem) {
+		VBROADCASTSS(low, top)
 		s.zero(sum)
-		loop(n, s.bytes/4, func(i reg.Register) {
-			VMOVUPS(at(x, i), v)
+		toBytes(dst, x, n, func(v reg.Register) {
 			VSUBPS(top, v, v)
 			VMULPS(sharpness, v, v)
 			share(v)
 			VCVTPS2DQ(v, v)
 			VPADDD(v, sum, sum)
-			s.storeBytes(Mem{Base: dst, Index: i, Scale: 1})
 		})
 		s.across(VPADDD, sum)
-		VCVTDQ2PS(sum, sum)
-		VDIVPS(sum, one(), sum)
-		MOVL(U32(0), Mem{Base: ranges, Index: row, Scale: 8})
-		VMOVSS(lowLanes(sum), Mem{Base: ranges, Index: row, Scale: 8, Disp: 4})
+		VCVTDQ2PS(lowLanes(sum), lowLanes(sum))
+		VDIVSS(lowLanes(sum), lowLanes(one()), lowLanes(sum))
+		MOVL(U32(0), low)
+		VMOVSS(lowLanes(sum), low.Offset(4))
 		ADDQ(dstRow, dst)
-		LEAQ(at(x, xRow), x)
 	})
 }
 
