@@ -110,7 +110,19 @@ func Logit(p float32) float32 {
 }
 
 // LogCount returns the logarithm of one more than a count, as a feature.
-func LogCount[T int | int32 | uint32](n T) float32 { return float32(math.Log(float64(n + 1))) }
+func LogCount[T int | int32 | uint32](n T) float32 {
+	if uint(n) < uint(len(smallLogs)) {
+		return smallLogs[n]
+	}
+	return float32(math.Log(float64(n + 1)))
+}
+
+var smallLogs = func() (logs [512]float32) {
+	for n := range logs {
+		logs[n] = float32(math.Log(float64(n + 1)))
+	}
+	return logs
+}()
 
 // Flag returns 1 or 0, as a feature.
 func Flag(b bool) float32 {

@@ -64,3 +64,8 @@ type Scorer interface {
 	// Score appends the labels whose probability is at least floor, in label order.
 	Score(e *Example, floor float32, into []Prediction) []Prediction
 }
+
+// Expecter is a Scorer that waits less for memory if it is told of each support a few before it scores it.
+type Expecter interface {
+	Expect(supports []Support)
+}

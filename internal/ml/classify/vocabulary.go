@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/factmill/factmill/internal/ml/hugepage"
+	"github.com/factmill/factmill/internal/ml/simd"
 )
 
 // Vocabulary numbers the features that a learner keeps, so that it stores only the rows that it uses.
@@ -66,6 +67,17 @@ func (v *Vocabulary) Add(feature uint32) int32 {
 
 // Row returns the row of a feature, or -1.
 func (v *Vocabulary) Row(feature uint32) int32 { return v.find(feature).row - 1 }
+
+// Expect starts to fetch what AppendRows will read for some features.
+func (v *Vocabulary) Expect(features []uint32) {
+	var homes [64]int32
+	for chunk := range slices.Chunk(features, len(homes)) {
+		for i, f := range chunk {
+			homes[i%len(homes)] = int32(v.home(f))
+		}
+		simd.Prefetch(v.slots, 1, homes[:len(chunk)])
+	}
+}
 
 // AppendRows appends the rows of those features that have one.
 func (v *Vocabulary) AppendRows(rows []int32, features []uint32) []int32 {

@@ -48,37 +48,68 @@ type scorer struct {
 	table          []int8  // The network's rows.
 	summed         int     // Bags, so far.
 	floor, least   float32 // The last floor, and its log-odds.
-	recent         [64]bag
-	found          []int32
+	recent         [128]bag
+	expected       []*bag
 	shared, hidden []float32
 	rounded        []uint8
 	products       simd.Matrix
 	zeros, logits  []float32
 }
 
-// bag is some features and the sum of their rows.
+// bag is some features and the sum of their rows. The same subject and the same supports
+// come again with each candidate for the object, so a scorer remembers recent ones.
 type bag struct {
-	features []uint32
-	sum      []float32
+	features      []uint32
+	rows          []int32
+	sum           []float32
+	found, summed bool
 }
 
-// add adds the rows of some features to dst. It remembers recent sums, since the
-// same subject and the same supports come again with each candidate for the object.
-func (s *scorer) add(dst []float32, features []uint32) {
+func (s *scorer) bagOf(features []uint32) *bag {
 	n := len(features)
-	if n == 0 {
-		return
-	}
 	b := &s.recent[(features[n/2]+features[n-1]*3+features[n/3]*5)%uint32(len(s.recent))]
 	if !slices.Equal(b.features, features) {
-		b.features = append(b.features[:0], features...)
-		s.found = s.vocabulary.AppendRows(s.found[:0], features)
+		b.features, b.found, b.summed = append(b.features[:0], features...), false, false
+	}
+	return b
+}
+
+func (s *scorer) findRows(b *bag) {
+	if !b.found {
+		b.rows, b.found = s.vocabulary.AppendRows(b.rows[:0], b.features), true
+	}
+}
+
+// Expect implements classify.Expecter. It fetches these supports' part of the vocabulary, and the rows of the last ones.
+func (s *scorer) Expect(supports []classify.Support) {
+	for _, b := range s.expected {
+		s.findRows(b)
+		simd.Prefetch(s.table, len(b.sum), b.rows)
+	}
+	s.expected = s.expected[:0]
+	for i := range supports {
+		if features := supports[i].Features; len(features) > 0 {
+			s.expected = append(s.expected, s.bagOf(features))
+			s.vocabulary.Expect(features)
+		}
+	}
+}
+
+// add adds the rows of some features to dst.
+func (s *scorer) add(dst []float32, features []uint32) {
+	if len(features) == 0 {
+		return
+	}
+	b := s.bagOf(features)
+	if !b.summed {
+		s.findRows(b)
 		clear(b.sum)
 		s.summed++
 		if s.summed == longJob {
 			s.table = s.hugeRows()
 		}
-		simd.SumRowsInt8(b.sum, s.table, s.found, s.scale)
+		simd.SumRowsInt8(b.sum, s.table, b.rows, s.scale)
+		b.summed = true
 	}
 	simd.Axpy(dst, 1, b.sum)
 }

@@ -50,6 +50,9 @@ func sumRowsVec(dst, table *float32, n int, rows *int32, count int)
 func sumRowsInt8Vec(dst *float32, table *int8, n int, rows *int32, count int, scale float32)
 
 //go:noescape
+func prefetchVec(table *byte, stride int, rows *int32, count int)
+
+//go:noescape
 func addToRowsVec(x, table *float32, n int, rows *int32, count int, scales *float32)
 
 //go:noescape

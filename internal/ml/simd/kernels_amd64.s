@@ -881,276 +881,456 @@ DATA c4773a200<>+0(SB)/4, $0x4773a200
 GLOBL c4773a200<>(SB), RODATA|NOPTR, $4
 
 // func sumRowsVec(dst *float32, table *float32, n int, rows *int32, count int)
-// Requires: AVX, AVX512F, CMOV, MMX+
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sumRowsVec(SB), NOSPLIT, $0-40
 	CMPB   ·level+0(SB), $0x03
 	JNE    avx2
 	MOVQ   dst+0(FP), AX
 	MOVQ   table+8(FP), CX
-	MOVQ   rows+24(FP), DX
-	MOVQ   count+32(FP), BX
-	MOVQ   n+16(FP), SI
-	IMUL3Q $0x00000004, SI, SI
-	XORQ   DI, DI
+	MOVQ   n+16(FP), DX
+	MOVQ   rows+24(FP), BX
+	MOVQ   count+32(FP), SI
+	MOVQ   n+16(FP), DI
+	IMUL3Q $0x00000004, DI, DI
 
-loop29:
-	LEAQ    8(DI), R8
-	CMPQ    R8, BX
-	CMOVQGE DI, R8
-	MOVLQSX (DX)(R8*4), R8
-	IMULQ   SI, R8
-	ADDQ    CX, R8
-	XORQ    R9, R9
-
-loop30:
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $0x00000040, R9
-	CMPQ       R9, SI
-	JLT        loop30
-	MOVLQSX    (DX)(DI*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	MOVQ       n+16(FP), R9
-	XORQ       R10, R10
+columns29:
+	CMPQ   DX, $0x00000040
+	JLT    done30
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	XORQ   R8, R8
 
 loop31:
-	VMOVUPS (AX)(R10*4), Z0
-	VADDPS  (R8)(R10*4), Z0, Z0
-	VMOVUPS Z0, (AX)(R10*4)
-	ADDQ    $0x00000010, R10
-	CMPQ    R10, R9
+	MOVLQSX (BX)(R8*4), R9
+	IMULQ   DI, R9
+	VADDPS  (CX)(R9*1), Z0, Z0
+	VADDPS  64(CX)(R9*1), Z1, Z1
+	VADDPS  128(CX)(R9*1), Z2, Z2
+	VADDPS  192(CX)(R9*1), Z3, Z3
+	ADDQ    $0x00000001, R8
+	CMPQ    R8, SI
 	JLT     loop31
-	ADDQ    $0x00000001, DI
-	CMPQ    DI, BX
-	JLT     loop29
+	VADDPS  (AX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	VADDPS  64(AX), Z1, Z1
+	VMOVUPS Z1, 64(AX)
+	VADDPS  128(AX), Z2, Z2
+	VMOVUPS Z2, 128(AX)
+	VADDPS  192(AX), Z3, Z3
+	VMOVUPS Z3, 192(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x00000040, DX
+	JMP     columns29
+
+done30:
+columns32:
+	CMPQ   DX, $0x00000010
+	JLT    done33
+	VXORPS Z0, Z0, Z0
+	XORQ   R8, R8
+
+loop34:
+	MOVLQSX (BX)(R8*4), R9
+	IMULQ   DI, R9
+	VADDPS  (CX)(R9*1), Z0, Z0
+	ADDQ    $0x00000001, R8
+	CMPQ    R8, SI
+	JLT     loop34
+	VADDPS  (AX), Z0, Z0
+	VMOVUPS Z0, (AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000010, DX
+	JMP     columns32
+
+done33:
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ   dst+0(FP), AX
 	MOVQ   table+8(FP), CX
-	MOVQ   rows+24(FP), DX
-	MOVQ   count+32(FP), BX
-	MOVQ   n+16(FP), SI
-	IMUL3Q $0x00000004, SI, SI
-	XORQ   DI, DI
+	MOVQ   n+16(FP), DX
+	MOVQ   rows+24(FP), BX
+	MOVQ   count+32(FP), SI
+	MOVQ   n+16(FP), DI
+	IMUL3Q $0x00000004, DI, DI
 
-loop32:
-	LEAQ    8(DI), R8
-	CMPQ    R8, BX
-	CMOVQGE DI, R8
-	MOVLQSX (DX)(R8*4), R8
-	IMULQ   SI, R8
-	ADDQ    CX, R8
-	XORQ    R9, R9
+columns35:
+	CMPQ   DX, $0x00000040
+	JLT    done36
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	XORQ   R8, R8
 
-loop33:
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $0x00000040, R9
-	CMPQ       R9, SI
-	JLT        loop33
-	MOVLQSX    (DX)(DI*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	MOVQ       n+16(FP), R9
-	XORQ       R10, R10
+loop37:
+	MOVLQSX (BX)(R8*4), R9
+	IMULQ   DI, R9
+	VADDPS  (CX)(R9*1), Y0, Y0
+	VADDPS  32(CX)(R9*1), Y1, Y1
+	VADDPS  64(CX)(R9*1), Y2, Y2
+	VADDPS  96(CX)(R9*1), Y3, Y3
+	VADDPS  128(CX)(R9*1), Y4, Y4
+	VADDPS  160(CX)(R9*1), Y5, Y5
+	VADDPS  192(CX)(R9*1), Y6, Y6
+	VADDPS  224(CX)(R9*1), Y7, Y7
+	ADDQ    $0x00000001, R8
+	CMPQ    R8, SI
+	JLT     loop37
+	VADDPS  (AX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VADDPS  32(AX), Y1, Y1
+	VMOVUPS Y1, 32(AX)
+	VADDPS  64(AX), Y2, Y2
+	VMOVUPS Y2, 64(AX)
+	VADDPS  96(AX), Y3, Y3
+	VMOVUPS Y3, 96(AX)
+	VADDPS  128(AX), Y4, Y4
+	VMOVUPS Y4, 128(AX)
+	VADDPS  160(AX), Y5, Y5
+	VMOVUPS Y5, 160(AX)
+	VADDPS  192(AX), Y6, Y6
+	VMOVUPS Y6, 192(AX)
+	VADDPS  224(AX), Y7, Y7
+	VMOVUPS Y7, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x00000040, DX
+	JMP     columns35
 
-loop34:
-	VMOVUPS (AX)(R10*4), Y0
-	VADDPS  (R8)(R10*4), Y0, Y0
-	VMOVUPS Y0, (AX)(R10*4)
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R9
-	JLT     loop34
-	ADDQ    $0x00000001, DI
-	CMPQ    DI, BX
-	JLT     loop32
+done36:
+columns38:
+	CMPQ   DX, $0x00000010
+	JLT    done39
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	XORQ   R8, R8
+
+loop40:
+	MOVLQSX (BX)(R8*4), R9
+	IMULQ   DI, R9
+	VADDPS  (CX)(R9*1), Y0, Y0
+	VADDPS  32(CX)(R9*1), Y1, Y1
+	ADDQ    $0x00000001, R8
+	CMPQ    R8, SI
+	JLT     loop40
+	VADDPS  (AX), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VADDPS  32(AX), Y1, Y1
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $0x00000040, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000010, DX
+	JMP     columns38
+
+done39:
 	VZEROUPPER
 	RET
 
 // func sumRowsInt8Vec(dst *float32, table *int8, n int, rows *int32, count int, scale float32)
-// Requires: AVX, AVX2, AVX512F, CMOV, FMA3, MMX+
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, FMA3
 TEXT ·sumRowsInt8Vec(SB), NOSPLIT, $0-44
 	CMPB         ·level+0(SB), $0x03
 	JNE          avx2
+	VBROADCASTSS scale+40(FP), Z9
 	MOVQ         dst+0(FP), AX
-	VBROADCASTSS scale+40(FP), Z2
 	MOVQ         table+8(FP), CX
-	MOVQ         rows+24(FP), DX
-	MOVQ         count+32(FP), BX
-	MOVQ         n+16(FP), SI
-	IMUL3Q       $0x00000001, SI, SI
-	XORQ         DI, DI
+	MOVQ         n+16(FP), DX
+	MOVQ         rows+24(FP), BX
+	MOVQ         count+32(FP), SI
+	MOVQ         n+16(FP), DI
+	IMUL3Q       $0x00000001, DI, DI
 
-loop35:
-	LEAQ    8(DI), R8
-	CMPQ    R8, BX
-	CMOVQGE DI, R8
-	MOVLQSX (DX)(R8*4), R8
-	IMULQ   SI, R8
-	ADDQ    CX, R8
-	XORQ    R9, R9
+columns41:
+	CMPQ   DX, $0x00000040
+	JLT    done42
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	XORQ   R8, R8
 
-loop36:
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $0x00000040, R9
-	CMPQ       R9, SI
-	JLT        loop36
-	MOVLQSX    (DX)(DI*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	MOVQ       n+16(FP), R9
-	XORQ       R10, R10
-
-loop37:
-	VMOVUPS     (AX)(R10*4), Z0
-	VPMOVSXBD   (R8)(R10*1), Z1
+loop43:
+	MOVLQSX     (BX)(R8*4), R9
+	IMULQ       DI, R9
+	VPMOVSXBD   (CX)(R9*1), Z8
+	VPADDD      Z8, Z0, Z0
+	VPMOVSXBD   16(CX)(R9*1), Z8
+	VPADDD      Z8, Z1, Z1
+	VPMOVSXBD   32(CX)(R9*1), Z8
+	VPADDD      Z8, Z2, Z2
+	VPMOVSXBD   48(CX)(R9*1), Z8
+	VPADDD      Z8, Z3, Z3
+	ADDQ        $0x00000001, R8
+	CMPQ        R8, SI
+	JLT         loop43
+	VCVTDQ2PS   Z0, Z0
+	VFMADD213PS (AX), Z9, Z0
+	VMOVUPS     Z0, (AX)
 	VCVTDQ2PS   Z1, Z1
-	VFMADD231PS Z1, Z2, Z0
-	VMOVUPS     Z0, (AX)(R10*4)
-	ADDQ        $0x00000010, R10
-	CMPQ        R10, R9
-	JLT         loop37
-	ADDQ        $0x00000001, DI
-	CMPQ        DI, BX
-	JLT         loop35
+	VFMADD213PS 64(AX), Z9, Z1
+	VMOVUPS     Z1, 64(AX)
+	VCVTDQ2PS   Z2, Z2
+	VFMADD213PS 128(AX), Z9, Z2
+	VMOVUPS     Z2, 128(AX)
+	VCVTDQ2PS   Z3, Z3
+	VFMADD213PS 192(AX), Z9, Z3
+	VMOVUPS     Z3, 192(AX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000040, DX
+	JMP         columns41
+
+done42:
+columns44:
+	CMPQ   DX, $0x00000010
+	JLT    done45
+	VXORPS Z0, Z0, Z0
+	XORQ   R8, R8
+
+loop46:
+	MOVLQSX     (BX)(R8*4), R9
+	IMULQ       DI, R9
+	VPMOVSXBD   (CX)(R9*1), Z8
+	VPADDD      Z8, Z0, Z0
+	ADDQ        $0x00000001, R8
+	CMPQ        R8, SI
+	JLT         loop46
+	VCVTDQ2PS   Z0, Z0
+	VFMADD213PS (AX), Z9, Z0
+	VMOVUPS     Z0, (AX)
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000010, CX
+	SUBQ        $0x00000010, DX
+	JMP         columns44
+
+done45:
 	VZEROUPPER
 	RET
 
 avx2:
+	VBROADCASTSS scale+40(FP), Y9
 	MOVQ         dst+0(FP), AX
-	VBROADCASTSS scale+40(FP), Y2
 	MOVQ         table+8(FP), CX
-	MOVQ         rows+24(FP), DX
-	MOVQ         count+32(FP), BX
-	MOVQ         n+16(FP), SI
-	IMUL3Q       $0x00000001, SI, SI
-	XORQ         DI, DI
+	MOVQ         n+16(FP), DX
+	MOVQ         rows+24(FP), BX
+	MOVQ         count+32(FP), SI
+	MOVQ         n+16(FP), DI
+	IMUL3Q       $0x00000001, DI, DI
 
-loop38:
-	LEAQ    8(DI), R8
-	CMPQ    R8, BX
-	CMOVQGE DI, R8
-	MOVLQSX (DX)(R8*4), R8
-	IMULQ   SI, R8
-	ADDQ    CX, R8
-	XORQ    R9, R9
+columns47:
+	CMPQ   DX, $0x00000040
+	JLT    done48
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	XORQ   R8, R8
 
-loop39:
-	PREFETCHT0 (R8)(R9*1)
-	ADDQ       $0x00000040, R9
-	CMPQ       R9, SI
-	JLT        loop39
-	MOVLQSX    (DX)(DI*4), R8
-	IMULQ      SI, R8
-	ADDQ       CX, R8
-	MOVQ       n+16(FP), R9
-	XORQ       R10, R10
-
-loop40:
-	VMOVUPS     (AX)(R10*4), Y0
-	VPMOVSXBD   (R8)(R10*1), Y1
+loop49:
+	MOVLQSX     (BX)(R8*4), R9
+	IMULQ       DI, R9
+	VPMOVSXBD   (CX)(R9*1), Y8
+	VPADDD      Y8, Y0, Y0
+	VPMOVSXBD   8(CX)(R9*1), Y8
+	VPADDD      Y8, Y1, Y1
+	VPMOVSXBD   16(CX)(R9*1), Y8
+	VPADDD      Y8, Y2, Y2
+	VPMOVSXBD   24(CX)(R9*1), Y8
+	VPADDD      Y8, Y3, Y3
+	VPMOVSXBD   32(CX)(R9*1), Y8
+	VPADDD      Y8, Y4, Y4
+	VPMOVSXBD   40(CX)(R9*1), Y8
+	VPADDD      Y8, Y5, Y5
+	VPMOVSXBD   48(CX)(R9*1), Y8
+	VPADDD      Y8, Y6, Y6
+	VPMOVSXBD   56(CX)(R9*1), Y8
+	VPADDD      Y8, Y7, Y7
+	ADDQ        $0x00000001, R8
+	CMPQ        R8, SI
+	JLT         loop49
+	VCVTDQ2PS   Y0, Y0
+	VFMADD213PS (AX), Y9, Y0
+	VMOVUPS     Y0, (AX)
 	VCVTDQ2PS   Y1, Y1
-	VFMADD231PS Y1, Y2, Y0
-	VMOVUPS     Y0, (AX)(R10*4)
-	ADDQ        $0x00000008, R10
-	CMPQ        R10, R9
-	JLT         loop40
-	ADDQ        $0x00000001, DI
-	CMPQ        DI, BX
-	JLT         loop38
+	VFMADD213PS 32(AX), Y9, Y1
+	VMOVUPS     Y1, 32(AX)
+	VCVTDQ2PS   Y2, Y2
+	VFMADD213PS 64(AX), Y9, Y2
+	VMOVUPS     Y2, 64(AX)
+	VCVTDQ2PS   Y3, Y3
+	VFMADD213PS 96(AX), Y9, Y3
+	VMOVUPS     Y3, 96(AX)
+	VCVTDQ2PS   Y4, Y4
+	VFMADD213PS 128(AX), Y9, Y4
+	VMOVUPS     Y4, 128(AX)
+	VCVTDQ2PS   Y5, Y5
+	VFMADD213PS 160(AX), Y9, Y5
+	VMOVUPS     Y5, 160(AX)
+	VCVTDQ2PS   Y6, Y6
+	VFMADD213PS 192(AX), Y9, Y6
+	VMOVUPS     Y6, 192(AX)
+	VCVTDQ2PS   Y7, Y7
+	VFMADD213PS 224(AX), Y9, Y7
+	VMOVUPS     Y7, 224(AX)
+	ADDQ        $0x00000100, AX
+	ADDQ        $0x00000040, CX
+	SUBQ        $0x00000040, DX
+	JMP         columns47
+
+done48:
+columns50:
+	CMPQ   DX, $0x00000010
+	JLT    done51
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	XORQ   R8, R8
+
+loop52:
+	MOVLQSX     (BX)(R8*4), R9
+	IMULQ       DI, R9
+	VPMOVSXBD   (CX)(R9*1), Y8
+	VPADDD      Y8, Y0, Y0
+	VPMOVSXBD   8(CX)(R9*1), Y8
+	VPADDD      Y8, Y1, Y1
+	ADDQ        $0x00000001, R8
+	CMPQ        R8, SI
+	JLT         loop52
+	VCVTDQ2PS   Y0, Y0
+	VFMADD213PS (AX), Y9, Y0
+	VMOVUPS     Y0, (AX)
+	VCVTDQ2PS   Y1, Y1
+	VFMADD213PS 32(AX), Y9, Y1
+	VMOVUPS     Y1, 32(AX)
+	ADDQ        $0x00000040, AX
+	ADDQ        $0x00000010, CX
+	SUBQ        $0x00000010, DX
+	JMP         columns50
+
+done51:
 	VZEROUPPER
+	RET
+
+// func prefetchVec(table *byte, stride int, rows *int32, count int)
+// Requires: MMX+
+TEXT ·prefetchVec(SB), NOSPLIT, $0-32
+	MOVQ table+0(FP), AX
+	MOVQ stride+8(FP), CX
+	MOVQ rows+16(FP), DX
+	MOVQ count+24(FP), BX
+	XORQ SI, SI
+
+loop53:
+	MOVLQSX    (DX)(SI*4), DI
+	IMULQ      CX, DI
+	PREFETCHT0 (AX)(DI*1)
+	ADDQ       $0x00000001, SI
+	CMPQ       SI, BX
+	JLT        loop53
 	RET
 
 // func addToRowsVec(x *float32, table *float32, n int, rows *int32, count int, scales *float32)
 // Requires: AVX, AVX512F, CMOV, FMA3, MMX+
 TEXT ·addToRowsVec(SB), NOSPLIT, $0-48
-	CMPB   ·level+0(SB), $0x03
-	JNE    avx2
-	MOVQ   x+0(FP), AX
-	MOVQ   scales+40(FP), CX
-	MOVQ   table+8(FP), DX
-	MOVQ   rows+24(FP), BX
-	MOVQ   count+32(FP), SI
-	MOVQ   n+16(FP), DI
-	IMUL3Q $0x00000004, DI, DI
-	XORQ   R8, R8
+	CMPB ·level+0(SB), $0x03
+	JNE  avx2
+	MOVQ x+0(FP), AX
+	MOVQ scales+40(FP), CX
+	MOVQ table+8(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ count+32(FP), SI
+	MOVQ n+16(FP), DI
+	SHLQ $0x02, DI
+	XORQ R8, R8
 
-loop41:
+loop54:
 	LEAQ    8(R8), R9
 	CMPQ    R9, SI
 	CMOVQGE R8, R9
 	MOVLQSX (BX)(R9*4), R9
 	IMULQ   DI, R9
-	ADDQ    DX, R9
+	LEAQ    (DX)(R9*1), R9
 	XORQ    R10, R10
 
-loop42:
+loop55:
 	PREFETCHT0   (R9)(R10*1)
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, DI
-	JLT          loop42
+	JLT          loop55
 	MOVLQSX      (BX)(R8*4), R9
 	IMULQ        DI, R9
-	ADDQ         DX, R9
+	LEAQ         (DX)(R9*1), R9
 	VBROADCASTSS (CX)(R8*4), Z1
 	MOVQ         n+16(FP), R10
 	XORQ         R11, R11
 
-loop43:
+loop56:
 	VMOVUPS     (R9)(R11*4), Z0
 	VFMADD231PS (AX)(R11*4), Z1, Z0
 	VMOVUPS     Z0, (R9)(R11*4)
 	ADDQ        $0x00000010, R11
 	CMPQ        R11, R10
-	JLT         loop43
+	JLT         loop56
 	ADDQ        $0x00000001, R8
 	CMPQ        R8, SI
-	JLT         loop41
+	JLT         loop54
 	VZEROUPPER
 	RET
 
 avx2:
-	MOVQ   x+0(FP), AX
-	MOVQ   scales+40(FP), CX
-	MOVQ   table+8(FP), DX
-	MOVQ   rows+24(FP), BX
-	MOVQ   count+32(FP), SI
-	MOVQ   n+16(FP), DI
-	IMUL3Q $0x00000004, DI, DI
-	XORQ   R8, R8
+	MOVQ x+0(FP), AX
+	MOVQ scales+40(FP), CX
+	MOVQ table+8(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ count+32(FP), SI
+	MOVQ n+16(FP), DI
+	SHLQ $0x02, DI
+	XORQ R8, R8
 
-loop44:
+loop57:
 	LEAQ    8(R8), R9
 	CMPQ    R9, SI
 	CMOVQGE R8, R9
 	MOVLQSX (BX)(R9*4), R9
 	IMULQ   DI, R9
-	ADDQ    DX, R9
+	LEAQ    (DX)(R9*1), R9
 	XORQ    R10, R10
 
-loop45:
+loop58:
 	PREFETCHT0   (R9)(R10*1)
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, DI
-	JLT          loop45
+	JLT          loop58
 	MOVLQSX      (BX)(R8*4), R9
 	IMULQ        DI, R9
-	ADDQ         DX, R9
+	LEAQ         (DX)(R9*1), R9
 	VBROADCASTSS (CX)(R8*4), Y1
 	MOVQ         n+16(FP), R10
 	XORQ         R11, R11
 
-loop46:
+loop59:
 	VMOVUPS     (R9)(R11*4), Y0
 	VFMADD231PS (AX)(R11*4), Y1, Y0
 	VMOVUPS     Y0, (R9)(R11*4)
 	ADDQ        $0x00000008, R11
 	CMPQ        R11, R10
-	JLT         loop46
+	JLT         loop59
 	ADDQ        $0x00000001, R8
 	CMPQ        R8, SI
-	JLT         loop44
+	JLT         loop57
 	VZEROUPPER
 	RET
 
@@ -1167,9 +1347,9 @@ TEXT ·roundVec(SB), NOSPLIT, $0-36
 	VMOVUPS      (CX), Z2
 	XORQ         SI, SI
 	LEAQ         -64(DX), DI
-	JMP          test48
+	JMP          test61
 
-again47:
+again60:
 	VMOVUPS (CX)(SI*4), Z0
 	VMINPS  64(CX)(SI*4), Z0, Z0
 	VMINPS  128(CX)(SI*4), Z0, Z0
@@ -1177,20 +1357,20 @@ again47:
 	VMINPS  Z0, Z2, Z2
 	ADDQ    $0x00000040, SI
 
-test48:
+test61:
 	CMPQ SI, DI
-	JLE  again47
+	JLE  again60
 	LEAQ -16(DX), DI
-	JMP  test50
+	JMP  test63
 
-again49:
+again62:
 	VMOVUPS (CX)(SI*4), Z0
 	VMINPS  Z0, Z2, Z2
 	ADDQ    $0x00000010, SI
 
-test50:
+test63:
 	CMPQ       SI, DI
-	JLE        again49
+	JLE        again62
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VMINPS     Z1, Z2, Z2
 	VSHUFF32X4 $0xb1, Z2, Z2, Z1
@@ -1202,9 +1382,9 @@ test50:
 	VMOVUPS    (CX), Z3
 	XORQ       SI, SI
 	LEAQ       -64(DX), DI
-	JMP        test52
+	JMP        test65
 
-again51:
+again64:
 	VMOVUPS (CX)(SI*4), Z0
 	VMAXPS  64(CX)(SI*4), Z0, Z0
 	VMAXPS  128(CX)(SI*4), Z0, Z0
@@ -1212,20 +1392,20 @@ again51:
 	VMAXPS  Z0, Z3, Z3
 	ADDQ    $0x00000040, SI
 
-test52:
+test65:
 	CMPQ SI, DI
-	JLE  again51
+	JLE  again64
 	LEAQ -16(DX), DI
-	JMP  test54
+	JMP  test67
 
-again53:
+again66:
 	VMOVUPS (CX)(SI*4), Z0
 	VMAXPS  Z0, Z3, Z3
 	ADDQ    $0x00000010, SI
 
-test54:
+test67:
 	CMPQ         SI, DI
-	JLE          again53
+	JLE          again66
 	VSHUFF32X4   $0x4e, Z3, Z3, Z1
 	VMAXPS       Z1, Z3, Z3
 	VSHUFF32X4   $0xb1, Z3, Z3, Z1
@@ -1241,12 +1421,12 @@ test54:
 	VDIVPS       Z4, Z3, Z3
 	VMOVSS       X2, (BX)
 	VMOVSS       X3, 4(BX)
-	VMOVUPS      order55<>+0(SB), Z14
+	VMOVUPS      order68<>+0(SB), Z14
 	XORQ         BX, BX
 	LEAQ         -64(DX), SI
-	JMP          test57
+	JMP          test70
 
-again56:
+again69:
 	VMOVUPS   (CX)(BX*4), Z0
 	VSUBPS    Z2, Z0, Z0
 	VMULPS    Z5, Z0, Z0
@@ -1270,13 +1450,13 @@ again56:
 	VMOVUPS   Z0, (AX)(BX*1)
 	ADDQ      $0x00000040, BX
 
-test57:
+test70:
 	CMPQ BX, SI
-	JLE  again56
+	JLE  again69
 	LEAQ -16(DX), DX
-	JMP  test59
+	JMP  test72
 
-again58:
+again71:
 	VMOVUPS   (CX)(BX*4), Z0
 	VSUBPS    Z2, Z0, Z0
 	VMULPS    Z5, Z0, Z0
@@ -1284,9 +1464,9 @@ again58:
 	VPMOVDB   Z0, (AX)(BX*1)
 	ADDQ      $0x00000010, BX
 
-test59:
+test72:
 	CMPQ BX, DX
-	JLE  again58
+	JLE  again71
 	VZEROUPPER
 	RET
 
@@ -1299,9 +1479,9 @@ avx2:
 	VMOVUPS      (CX), Y2
 	XORQ         SI, SI
 	LEAQ         -32(DX), DI
-	JMP          test61
+	JMP          test74
 
-again60:
+again73:
 	VMOVUPS (CX)(SI*4), Y0
 	VMINPS  32(CX)(SI*4), Y0, Y0
 	VMINPS  64(CX)(SI*4), Y0, Y0
@@ -1309,20 +1489,20 @@ again60:
 	VMINPS  Y0, Y2, Y2
 	ADDQ    $0x00000020, SI
 
-test61:
+test74:
 	CMPQ SI, DI
-	JLE  again60
+	JLE  again73
 	LEAQ -8(DX), DI
-	JMP  test63
+	JMP  test76
 
-again62:
+again75:
 	VMOVUPS (CX)(SI*4), Y0
 	VMINPS  Y0, Y2, Y2
 	ADDQ    $0x00000008, SI
 
-test63:
+test76:
 	CMPQ       SI, DI
-	JLE        again62
+	JLE        again75
 	VPERM2F128 $0x01, Y2, Y2, Y1
 	VMINPS     Y1, Y2, Y2
 	VPERMILPS  $0x4e, Y2, Y1
@@ -1332,9 +1512,9 @@ test63:
 	VMOVUPS    (CX), Y3
 	XORQ       SI, SI
 	LEAQ       -32(DX), DI
-	JMP        test65
+	JMP        test78
 
-again64:
+again77:
 	VMOVUPS (CX)(SI*4), Y0
 	VMAXPS  32(CX)(SI*4), Y0, Y0
 	VMAXPS  64(CX)(SI*4), Y0, Y0
@@ -1342,20 +1522,20 @@ again64:
 	VMAXPS  Y0, Y3, Y3
 	ADDQ    $0x00000020, SI
 
-test65:
+test78:
 	CMPQ SI, DI
-	JLE  again64
+	JLE  again77
 	LEAQ -8(DX), DI
-	JMP  test67
+	JMP  test80
 
-again66:
+again79:
 	VMOVUPS (CX)(SI*4), Y0
 	VMAXPS  Y0, Y3, Y3
 	ADDQ    $0x00000008, SI
 
-test67:
+test80:
 	CMPQ         SI, DI
-	JLE          again66
+	JLE          again79
 	VPERM2F128   $0x01, Y3, Y3, Y1
 	VMAXPS       Y1, Y3, Y3
 	VPERMILPS    $0x4e, Y3, Y1
@@ -1369,12 +1549,12 @@ test67:
 	VDIVPS       Y4, Y3, Y3
 	VMOVSS       X2, (BX)
 	VMOVSS       X3, 4(BX)
-	VMOVUPS      order68<>+0(SB), Y14
+	VMOVUPS      order81<>+0(SB), Y14
 	XORQ         BX, BX
 	LEAQ         -32(DX), SI
-	JMP          test70
+	JMP          test83
 
-again69:
+again82:
 	VMOVUPS   (CX)(BX*4), Y0
 	VSUBPS    Y2, Y0, Y0
 	VMULPS    Y5, Y0, Y0
@@ -1398,13 +1578,13 @@ again69:
 	VMOVUPS   Y0, (AX)(BX*1)
 	ADDQ      $0x00000020, BX
 
-test70:
+test83:
 	CMPQ BX, SI
-	JLE  again69
+	JLE  again82
 	LEAQ -8(DX), DX
-	JMP  test72
+	JMP  test85
 
-again71:
+again84:
 	VMOVUPS      (CX)(BX*4), Y0
 	VSUBPS       Y2, Y0, Y0
 	VMULPS       Y5, Y0, Y0
@@ -1415,42 +1595,42 @@ again71:
 	VMOVQ        X0, (AX)(BX*1)
 	ADDQ         $0x00000008, BX
 
-test72:
+test85:
 	CMPQ BX, DX
-	JLE  again71
+	JLE  again84
 	VZEROUPPER
 	RET
 
 DATA c1e3ce508<>+0(SB)/4, $0x1e3ce508
 GLOBL c1e3ce508<>(SB), RODATA|NOPTR, $4
 
-DATA order55<>+0(SB)/4, $0x00000000
-DATA order55<>+4(SB)/4, $0x00000004
-DATA order55<>+8(SB)/4, $0x00000008
-DATA order55<>+12(SB)/4, $0x0000000c
-DATA order55<>+16(SB)/4, $0x00000001
-DATA order55<>+20(SB)/4, $0x00000005
-DATA order55<>+24(SB)/4, $0x00000009
-DATA order55<>+28(SB)/4, $0x0000000d
-DATA order55<>+32(SB)/4, $0x00000002
-DATA order55<>+36(SB)/4, $0x00000006
-DATA order55<>+40(SB)/4, $0x0000000a
-DATA order55<>+44(SB)/4, $0x0000000e
-DATA order55<>+48(SB)/4, $0x00000003
-DATA order55<>+52(SB)/4, $0x00000007
-DATA order55<>+56(SB)/4, $0x0000000b
-DATA order55<>+60(SB)/4, $0x0000000f
-GLOBL order55<>(SB), RODATA|NOPTR, $64
-
 DATA order68<>+0(SB)/4, $0x00000000
 DATA order68<>+4(SB)/4, $0x00000004
-DATA order68<>+8(SB)/4, $0x00000001
-DATA order68<>+12(SB)/4, $0x00000005
-DATA order68<>+16(SB)/4, $0x00000002
-DATA order68<>+20(SB)/4, $0x00000006
-DATA order68<>+24(SB)/4, $0x00000003
-DATA order68<>+28(SB)/4, $0x00000007
-GLOBL order68<>(SB), RODATA|NOPTR, $32
+DATA order68<>+8(SB)/4, $0x00000008
+DATA order68<>+12(SB)/4, $0x0000000c
+DATA order68<>+16(SB)/4, $0x00000001
+DATA order68<>+20(SB)/4, $0x00000005
+DATA order68<>+24(SB)/4, $0x00000009
+DATA order68<>+28(SB)/4, $0x0000000d
+DATA order68<>+32(SB)/4, $0x00000002
+DATA order68<>+36(SB)/4, $0x00000006
+DATA order68<>+40(SB)/4, $0x0000000a
+DATA order68<>+44(SB)/4, $0x0000000e
+DATA order68<>+48(SB)/4, $0x00000003
+DATA order68<>+52(SB)/4, $0x00000007
+DATA order68<>+56(SB)/4, $0x0000000b
+DATA order68<>+60(SB)/4, $0x0000000f
+GLOBL order68<>(SB), RODATA|NOPTR, $64
+
+DATA order81<>+0(SB)/4, $0x00000000
+DATA order81<>+4(SB)/4, $0x00000004
+DATA order81<>+8(SB)/4, $0x00000001
+DATA order81<>+12(SB)/4, $0x00000005
+DATA order81<>+16(SB)/4, $0x00000002
+DATA order81<>+20(SB)/4, $0x00000006
+DATA order81<>+24(SB)/4, $0x00000003
+DATA order81<>+28(SB)/4, $0x00000007
+GLOBL order81<>(SB), RODATA|NOPTR, $32
 
 // func softmaxVec(dst *uint8, x *float32, ranges *float32, rows int, n int, dstRow int, xRow int, sharpness float32)
 // Requires: AVX, AVX2, AVX512BW, AVX512DQ, AVX512F, FMA3
@@ -1469,18 +1649,18 @@ TEXT ·softmaxVec(SB), NOSPLIT, $0-60
 	VBROADCASTSS c437f0000<>+0(SB), Z9
 	VBROADCASTSS cc1f00000<>+0(SB), Z10
 	VBROADCASTSS c3f800000<>+0(SB), Z16
-	VMOVUPS      order73<>+0(SB), Z14
+	VMOVUPS      order86<>+0(SB), Z14
 	MOVQ         x+8(FP), DI
 	MOVQ         rows+24(FP), R8
 	XORQ         R9, R9
 
-loop74:
+loop87:
 	VMOVUPS (DI), Z3
 	XORQ    R10, R10
 	LEAQ    -64(DX), R11
-	JMP     test76
+	JMP     test89
 
-again75:
+again88:
 	VMOVUPS (DI)(R10*4), Z0
 	VMAXPS  64(DI)(R10*4), Z0, Z0
 	VMAXPS  128(DI)(R10*4), Z0, Z0
@@ -1488,20 +1668,20 @@ again75:
 	VMAXPS  Z0, Z3, Z3
 	ADDQ    $0x00000040, R10
 
-test76:
+test89:
 	CMPQ R10, R11
-	JLE  again75
+	JLE  again88
 	LEAQ -16(DX), R11
-	JMP  test78
+	JMP  test91
 
-again77:
+again90:
 	VMOVUPS (DI)(R10*4), Z0
 	VMAXPS  Z0, Z3, Z3
 	ADDQ    $0x00000010, R10
 
-test78:
+test91:
 	CMPQ       R10, R11
-	JLE        again77
+	JLE        again90
 	VSHUFF32X4 $0x4e, Z3, Z3, Z1
 	VMAXPS     Z1, Z3, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z1
@@ -1514,19 +1694,19 @@ test78:
 	LEAQ       (DI)(SI*4), DI
 	ADDQ       $0x00000001, R9
 	CMPQ       R9, R8
-	JLT        loop74
+	JLT        loop87
 	MOVQ       x+8(FP), DI
 	MOVQ       rows+24(FP), R8
 	XORQ       R9, R9
 
-loop79:
+loop92:
 	VBROADCASTSS (CX)(R9*8), Z3
 	VXORPS       Z4, Z4, Z4
 	XORQ         R10, R10
 	LEAQ         -64(DX), R11
-	JMP          test81
+	JMP          test94
 
-again80:
+again93:
 	VMOVUPS     (DI)(R10*4), Z0
 	VSUBPS      Z3, Z0, Z0
 	VMULPS      Z5, Z0, Z0
@@ -1582,13 +1762,13 @@ again80:
 	VMOVUPS     Z0, (AX)(R10*1)
 	ADDQ        $0x00000040, R10
 
-test81:
+test94:
 	CMPQ R10, R11
-	JLE  again80
+	JLE  again93
 	LEAQ -16(DX), R11
-	JMP  test83
+	JMP  test96
 
-again82:
+again95:
 	VMOVUPS     (DI)(R10*4), Z0
 	VSUBPS      Z3, Z0, Z0
 	VMULPS      Z5, Z0, Z0
@@ -1604,9 +1784,9 @@ again82:
 	VPMOVDB     Z0, (AX)(R10*1)
 	ADDQ        $0x00000010, R10
 
-test83:
+test96:
 	CMPQ       R10, R11
-	JLE        again82
+	JLE        again95
 	VSHUFF32X4 $0x4e, Z4, Z4, Z1
 	VPADDD     Z1, Z4, Z4
 	VSHUFF32X4 $0xb1, Z4, Z4, Z1
@@ -1623,7 +1803,7 @@ test83:
 	LEAQ       (DI)(SI*4), DI
 	ADDQ       $0x00000001, R9
 	CMPQ       R9, R8
-	JLT        loop79
+	JLT        loop92
 	VZEROUPPER
 	RET
 
@@ -1639,18 +1819,18 @@ avx2:
 	VBROADCASTSS c43314142<>+0(SB), Y8
 	VBROADCASTSS c437f0000<>+0(SB), Y9
 	VBROADCASTSS cc1f00000<>+0(SB), Y10
-	VMOVUPS      order84<>+0(SB), Y14
+	VMOVUPS      order97<>+0(SB), Y14
 	MOVQ         x+8(FP), DI
 	MOVQ         rows+24(FP), R8
 	XORQ         R9, R9
 
-loop85:
+loop98:
 	VMOVUPS (DI), Y3
 	XORQ    R10, R10
 	LEAQ    -32(DX), R11
-	JMP     test87
+	JMP     test100
 
-again86:
+again99:
 	VMOVUPS (DI)(R10*4), Y0
 	VMAXPS  32(DI)(R10*4), Y0, Y0
 	VMAXPS  64(DI)(R10*4), Y0, Y0
@@ -1658,20 +1838,20 @@ again86:
 	VMAXPS  Y0, Y3, Y3
 	ADDQ    $0x00000020, R10
 
-test87:
+test100:
 	CMPQ R10, R11
-	JLE  again86
+	JLE  again99
 	LEAQ -8(DX), R11
-	JMP  test89
+	JMP  test102
 
-again88:
+again101:
 	VMOVUPS (DI)(R10*4), Y0
 	VMAXPS  Y0, Y3, Y3
 	ADDQ    $0x00000008, R10
 
-test89:
+test102:
 	CMPQ       R10, R11
-	JLE        again88
+	JLE        again101
 	VPERM2F128 $0x01, Y3, Y3, Y1
 	VMAXPS     Y1, Y3, Y3
 	VPERMILPS  $0x4e, Y3, Y1
@@ -1682,19 +1862,19 @@ test89:
 	LEAQ       (DI)(SI*4), DI
 	ADDQ       $0x00000001, R9
 	CMPQ       R9, R8
-	JLT        loop85
+	JLT        loop98
 	MOVQ       x+8(FP), DI
 	MOVQ       rows+24(FP), R8
 	XORQ       R9, R9
 
-loop90:
+loop103:
 	VBROADCASTSS (CX)(R9*8), Y3
 	VXORPS       Y4, Y4, Y4
 	XORQ         R10, R10
 	LEAQ         -32(DX), R11
-	JMP          test92
+	JMP          test105
 
-again91:
+again104:
 	VMOVUPS     (DI)(R10*4), Y0
 	VSUBPS      Y3, Y0, Y0
 	VMULPS      Y5, Y0, Y0
@@ -1762,13 +1942,13 @@ again91:
 	VMOVUPS     Y0, (AX)(R10*1)
 	ADDQ        $0x00000020, R10
 
-test92:
+test105:
 	CMPQ R10, R11
-	JLE  again91
+	JLE  again104
 	LEAQ -8(DX), R11
-	JMP  test94
+	JMP  test107
 
-again93:
+again106:
 	VMOVUPS      (DI)(R10*4), Y0
 	VSUBPS       Y3, Y0, Y0
 	VMULPS       Y5, Y0, Y0
@@ -1790,9 +1970,9 @@ again93:
 	VMOVQ        X0, (AX)(R10*1)
 	ADDQ         $0x00000008, R10
 
-test94:
+test107:
 	CMPQ         R10, R11
-	JLE          again93
+	JLE          again106
 	VPERM2F128   $0x01, Y4, Y4, Y1
 	VPADDD       Y1, Y4, Y4
 	VPERMILPS    $0x4e, Y4, Y1
@@ -1808,7 +1988,7 @@ test94:
 	LEAQ         (DI)(SI*4), DI
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, R8
-	JLT          loop90
+	JLT          loop103
 	VZEROUPPER
 	RET
 
@@ -1827,33 +2007,33 @@ GLOBL c437f0000<>(SB), RODATA|NOPTR, $4
 DATA cc1f00000<>+0(SB)/4, $0xc1f00000
 GLOBL cc1f00000<>(SB), RODATA|NOPTR, $4
 
-DATA order73<>+0(SB)/4, $0x00000000
-DATA order73<>+4(SB)/4, $0x00000004
-DATA order73<>+8(SB)/4, $0x00000008
-DATA order73<>+12(SB)/4, $0x0000000c
-DATA order73<>+16(SB)/4, $0x00000001
-DATA order73<>+20(SB)/4, $0x00000005
-DATA order73<>+24(SB)/4, $0x00000009
-DATA order73<>+28(SB)/4, $0x0000000d
-DATA order73<>+32(SB)/4, $0x00000002
-DATA order73<>+36(SB)/4, $0x00000006
-DATA order73<>+40(SB)/4, $0x0000000a
-DATA order73<>+44(SB)/4, $0x0000000e
-DATA order73<>+48(SB)/4, $0x00000003
-DATA order73<>+52(SB)/4, $0x00000007
-DATA order73<>+56(SB)/4, $0x0000000b
-DATA order73<>+60(SB)/4, $0x0000000f
-GLOBL order73<>(SB), RODATA|NOPTR, $64
+DATA order86<>+0(SB)/4, $0x00000000
+DATA order86<>+4(SB)/4, $0x00000004
+DATA order86<>+8(SB)/4, $0x00000008
+DATA order86<>+12(SB)/4, $0x0000000c
+DATA order86<>+16(SB)/4, $0x00000001
+DATA order86<>+20(SB)/4, $0x00000005
+DATA order86<>+24(SB)/4, $0x00000009
+DATA order86<>+28(SB)/4, $0x0000000d
+DATA order86<>+32(SB)/4, $0x00000002
+DATA order86<>+36(SB)/4, $0x00000006
+DATA order86<>+40(SB)/4, $0x0000000a
+DATA order86<>+44(SB)/4, $0x0000000e
+DATA order86<>+48(SB)/4, $0x00000003
+DATA order86<>+52(SB)/4, $0x00000007
+DATA order86<>+56(SB)/4, $0x0000000b
+DATA order86<>+60(SB)/4, $0x0000000f
+GLOBL order86<>(SB), RODATA|NOPTR, $64
 
-DATA order84<>+0(SB)/4, $0x00000000
-DATA order84<>+4(SB)/4, $0x00000004
-DATA order84<>+8(SB)/4, $0x00000001
-DATA order84<>+12(SB)/4, $0x00000005
-DATA order84<>+16(SB)/4, $0x00000002
-DATA order84<>+20(SB)/4, $0x00000006
-DATA order84<>+24(SB)/4, $0x00000003
-DATA order84<>+28(SB)/4, $0x00000007
-GLOBL order84<>(SB), RODATA|NOPTR, $32
+DATA order97<>+0(SB)/4, $0x00000000
+DATA order97<>+4(SB)/4, $0x00000004
+DATA order97<>+8(SB)/4, $0x00000001
+DATA order97<>+12(SB)/4, $0x00000005
+DATA order97<>+16(SB)/4, $0x00000002
+DATA order97<>+20(SB)/4, $0x00000006
+DATA order97<>+24(SB)/4, $0x00000003
+DATA order97<>+28(SB)/4, $0x00000007
+GLOBL order97<>(SB), RODATA|NOPTR, $32
 
 // func packStripVec(dst *int8, scale *float32, sum *float32, x *float32, rows int, xRow int, steps float32)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
@@ -1869,13 +2049,13 @@ TEXT ·packStripVec(SB), NOSPLIT, $0-52
 	MOVQ         rows+32(FP), DX
 	XORQ         BX, BX
 
-loop95:
+loop108:
 	VANDPS  (CX), Z6, Z0
 	VMAXPS  Z0, Z1, Z1
 	LEAQ    (CX)(AX*4), CX
 	ADDQ    $0x00000001, BX
 	CMPQ    BX, DX
-	JLT     loop95
+	JLT     loop108
 	VDIVPS  Z1, Z5, Z4
 	VDIVPS  Z5, Z1, Z1
 	MOVQ    scale+8(FP), CX
@@ -1886,7 +2066,7 @@ loop95:
 	MOVQ    rows+32(FP), BX
 	XORQ    SI, SI
 
-loop96:
+loop109:
 	VXORPS    Z3, Z3, Z3
 	VMULPS    (CX), Z4, Z0
 	VCVTPS2DQ Z0, Z0
@@ -1920,7 +2100,7 @@ loop96:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, BX
-	JLT       loop96
+	JLT       loop109
 	VCVTDQ2PS Z2, Z2
 	MOVQ      sum+16(FP), AX
 	VMOVUPS   Z2, (AX)
@@ -1937,13 +2117,13 @@ avx2:
 	MOVQ         rows+32(FP), DX
 	XORQ         BX, BX
 
-loop97:
+loop110:
 	VANDPS  (CX), Y6, Y0
 	VMAXPS  Y0, Y1, Y1
 	LEAQ    (CX)(AX*4), CX
 	ADDQ    $0x00000001, BX
 	CMPQ    BX, DX
-	JLT     loop97
+	JLT     loop110
 	VDIVPS  Y1, Y5, Y4
 	VDIVPS  Y5, Y1, Y1
 	MOVQ    scale+8(FP), CX
@@ -1954,7 +2134,7 @@ loop97:
 	MOVQ    rows+32(FP), BX
 	XORQ    SI, SI
 
-loop98:
+loop111:
 	VXORPS       Y3, Y3, Y3
 	VMULPS       (CX), Y4, Y0
 	VCVTPS2DQ    Y0, Y0
@@ -1988,7 +2168,7 @@ loop98:
 	ADDQ         $0x00000040, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop98
+	JLT          loop111
 	VCVTDQ2PS    Y2, Y2
 	MOVQ         sum+16(FP), CX
 	VMOVUPS      Y2, (CX)
@@ -1998,13 +2178,13 @@ loop98:
 	MOVQ         rows+32(FP), DX
 	XORQ         BX, BX
 
-loop99:
+loop112:
 	VANDPS  32(CX), Y6, Y0
 	VMAXPS  Y0, Y1, Y1
 	LEAQ    (CX)(AX*4), CX
 	ADDQ    $0x00000001, BX
 	CMPQ    BX, DX
-	JLT     loop99
+	JLT     loop112
 	VDIVPS  Y1, Y5, Y4
 	VDIVPS  Y5, Y1, Y1
 	MOVQ    scale+8(FP), CX
@@ -2015,7 +2195,7 @@ loop99:
 	MOVQ    rows+32(FP), BX
 	XORQ    SI, SI
 
-loop100:
+loop113:
 	VXORPS    Y3, Y3, Y3
 	VMULPS    32(CX), Y4, Y0
 	VCVTPS2DQ Y0, Y0
@@ -2049,7 +2229,7 @@ loop100:
 	ADDQ      $0x00000040, DX
 	ADDQ      $0x00000004, SI
 	CMPQ      SI, BX
-	JLT       loop100
+	JLT       loop113
 	VCVTDQ2PS Y2, Y2
 	MOVQ      sum+16(FP), AX
 	VMOVUPS   Y2, 32(AX)
@@ -2066,15 +2246,15 @@ TEXT ·byteTilesVec(SB), NOSPLIT, $0-96
 	JNE  avx2
 	MOVQ strips+64(FP), AX
 	CMPQ AX, $0x00000004
-	JNE  next102
+	JNE  next115
 	XORQ AX, AX
 	XORQ CX, CX
 
-tile103:
+tile116:
 	LEAQ   6(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done104
+	JGT    done117
 	CMPQ   CX, $0x00000004
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2119,7 +2299,7 @@ tile103:
 	MOVQ   depth+72(FP), R11
 	XORQ   R12, R12
 
-loop105:
+loop118:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Z24
 	VMOVUPS      (DI)(R8*1), Z25
@@ -2161,7 +2341,7 @@ loop105:
 	ADDQ         $0x40, R10
 	ADDQ         $0x00000004, R12
 	CMPQ         R12, R11
-	JLT          loop105
+	JLT          loop118
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2319,14 +2499,14 @@ loop105:
 	VFMADD213PS  Z28, Z27, Z23
 	VMOVUPS      Z23, 192(R8)(BX*2)
 	ADDQ         $0x00000006, AX
-	JMP          tile103
+	JMP          tile116
 
-done104:
-tile106:
+done117:
+tile119:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done107
+	JGT    done120
 	CMPQ   CX, $0x00000004
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2353,7 +2533,7 @@ tile106:
 	MOVQ   depth+72(FP), R10
 	XORQ   R11, R11
 
-loop108:
+loop121:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Z8
 	VMOVUPS      (SI)(DI*1), Z9
@@ -2374,7 +2554,7 @@ loop108:
 	ADDQ         $0x40, R9
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop108
+	JLT          loop121
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2442,14 +2622,14 @@ loop108:
 	VFMADD213PS  Z12, Z11, Z7
 	VMOVUPS      Z7, 192(DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile106
+	JMP          tile119
 
-done107:
-tile109:
+done120:
+tile122:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done110
+	JGT    done123
 	CMPQ   CX, $0x00000004
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2472,7 +2652,7 @@ tile109:
 	MOVQ   depth+72(FP), R9
 	XORQ   R10, R10
 
-loop111:
+loop124:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Z4
 	VMOVUPS      (BX)(SI*1), Z5
@@ -2488,7 +2668,7 @@ loop111:
 	ADDQ         $0x40, R8
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R9
-	JLT          loop111
+	JLT          loop124
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2534,23 +2714,23 @@ loop111:
 	VFMADD213PS  Z8, Z7, Z3
 	VMOVUPS      Z3, 192(DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile109
+	JMP          tile122
 
-done110:
-	JMP done101
+done123:
+	JMP done114
 
-next102:
+next115:
 	MOVQ strips+64(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next112
+	JNE  next125
 	XORQ AX, AX
 	XORQ CX, CX
 
-tile113:
+tile126:
 	LEAQ   6(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done114
+	JGT    done127
 	CMPQ   CX, $0x00000002
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2581,7 +2761,7 @@ tile113:
 	MOVQ   depth+72(FP), R10
 	XORQ   R11, R11
 
-loop115:
+loop128:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Z12
 	VMOVUPS      (DI)(R8*1), Z13
@@ -2608,7 +2788,7 @@ loop115:
 	ADDQ         $0x40, DI
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R10
-	JLT          loop115
+	JLT          loop128
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2700,14 +2880,14 @@ loop115:
 	VFMADD213PS  Z14, Z13, Z11
 	VMOVUPS      Z11, 64(R8)(BX*2)
 	ADDQ         $0x00000006, AX
-	JMP          tile113
+	JMP          tile126
 
-done114:
-tile116:
+done127:
+tile129:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done117
+	JGT    done130
 	CMPQ   CX, $0x00000002
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2728,7 +2908,7 @@ tile116:
 	MOVQ   depth+72(FP), R9
 	XORQ   R10, R10
 
-loop118:
+loop131:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Z4
 	VMOVUPS      (SI)(DI*1), Z5
@@ -2742,7 +2922,7 @@ loop118:
 	ADDQ         $0x40, SI
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R9
-	JLT          loop118
+	JLT          loop131
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2784,14 +2964,14 @@ loop118:
 	VFMADD213PS  Z6, Z5, Z3
 	VMOVUPS      Z3, 64(DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile116
+	JMP          tile129
 
-done117:
-tile119:
+done130:
+tile132:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done120
+	JGT    done133
 	CMPQ   CX, $0x00000002
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2810,7 +2990,7 @@ tile119:
 	MOVQ   depth+72(FP), R8
 	XORQ   R9, R9
 
-loop121:
+loop134:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Z2
 	VMOVUPS      (BX)(SI*1), Z3
@@ -2821,7 +3001,7 @@ loop121:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, R8
-	JLT          loop121
+	JLT          loop134
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2851,20 +3031,20 @@ loop121:
 	VFMADD213PS  Z4, Z3, Z1
 	VMOVUPS      Z1, 64(DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile119
+	JMP          tile132
 
-done120:
-	JMP done101
+done133:
+	JMP done114
 
-next112:
+next125:
 	XORQ AX, AX
 	XORQ CX, CX
 
-tile122:
+tile135:
 	LEAQ   6(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done123
+	JGT    done136
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2889,7 +3069,7 @@ tile122:
 	MOVQ   depth+72(FP), R8
 	XORQ   R10, R10
 
-loop124:
+loop137:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Z6
 	VPBROADCASTD (DX), Z7
@@ -2909,7 +3089,7 @@ loop124:
 	ADDQ         $0x40, DI
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R8
-	JLT          loop124
+	JLT          loop137
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -2968,14 +3148,14 @@ loop124:
 	VFMADD213PS  Z7, Z6, Z5
 	VMOVUPS      Z5, (R8)(BX*2)
 	ADDQ         $0x00000006, AX
-	JMP          tile122
+	JMP          tile135
 
-done123:
-tile125:
+done136:
+tile138:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done126
+	JGT    done139
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -2994,7 +3174,7 @@ tile125:
 	MOVQ   depth+72(FP), DI
 	XORQ   R9, R9
 
-loop127:
+loop140:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Z2
 	VPBROADCASTD (DX), Z3
@@ -3005,7 +3185,7 @@ loop127:
 	ADDQ         $0x40, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, DI
-	JLT          loop127
+	JLT          loop140
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3034,14 +3214,14 @@ loop127:
 	VFMADD213PS  Z3, Z2, Z1
 	VMOVUPS      Z1, (DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile125
+	JMP          tile138
 
-done126:
-tile128:
+done139:
+tile141:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done129
+	JGT    done142
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Z0, Z0, Z0
@@ -3059,7 +3239,7 @@ tile128:
 	MOVQ   depth+72(FP), SI
 	XORQ   R8, R8
 
-loop130:
+loop143:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Z1
 	VPBROADCASTD (DX), Z2
@@ -3068,7 +3248,7 @@ loop130:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, SI
-	JLT          loop130
+	JLT          loop143
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3090,10 +3270,10 @@ loop130:
 	VFMADD213PS  Z2, Z1, Z0
 	VMOVUPS      Z0, (DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile128
+	JMP          tile141
 
-done129:
-done101:
+done142:
+done114:
 	VZEROUPPER
 	RET
 
@@ -3103,11 +3283,11 @@ avx2:
 	XORQ AX, AX
 	XORQ CX, CX
 
-tile131:
+tile144:
 	LEAQ   6(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done132
+	JGT    done145
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3138,7 +3318,7 @@ tile131:
 	MOVQ   depth+72(FP), R8
 	XORQ   R10, R10
 
-loop133:
+loop146:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Y12
 	VMOVUPS      32(DI), Y13
@@ -3177,7 +3357,7 @@ loop133:
 	ADDQ         $0x40, DI
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R8
-	JLT          loop133
+	JLT          loop146
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3269,14 +3449,14 @@ loop133:
 	VFMADD213PS  Y14, Y13, Y11
 	VMOVUPS      Y11, 32(R8)(BX*2)
 	ADDQ         $0x00000006, AX
-	JMP          tile131
+	JMP          tile144
 
-done132:
-tile134:
+done145:
+tile147:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done135
+	JGT    done148
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3297,7 +3477,7 @@ tile134:
 	MOVQ   depth+72(FP), DI
 	XORQ   R9, R9
 
-loop136:
+loop149:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
@@ -3315,7 +3495,7 @@ loop136:
 	ADDQ         $0x40, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, DI
-	JLT          loop136
+	JLT          loop149
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3357,14 +3537,14 @@ loop136:
 	VFMADD213PS  Y6, Y5, Y3
 	VMOVUPS      Y3, 32(DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile134
+	JMP          tile147
 
-done135:
-tile137:
+done148:
+tile150:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done138
+	JGT    done151
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3383,7 +3563,7 @@ tile137:
 	MOVQ   depth+72(FP), SI
 	XORQ   R8, R8
 
-loop139:
+loop152:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Y2
 	VMOVUPS      32(BX), Y3
@@ -3396,7 +3576,7 @@ loop139:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, SI
-	JLT          loop139
+	JLT          loop152
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3426,9 +3606,9 @@ loop139:
 	VFMADD213PS  Y4, Y3, Y1
 	VMOVUPS      Y1, 32(DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile137
+	JMP          tile150
 
-done138:
+done151:
 	VZEROUPPER
 	RET
 
@@ -3437,11 +3617,11 @@ noVNNI:
 	XORQ         AX, AX
 	XORQ         CX, CX
 
-tile140:
+tile153:
 	LEAQ   5(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done141
+	JGT    done154
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3470,7 +3650,7 @@ tile140:
 	MOVQ   depth+72(FP), R8
 	XORQ   R10, R10
 
-loop142:
+loop155:
 	PREFETCHT1   (DI)(R9*1)
 	VMOVUPS      (DI), Y10
 	VMOVUPS      32(DI), Y11
@@ -3514,7 +3694,7 @@ loop142:
 	ADDQ         $0x40, DI
 	ADDQ         $0x00000004, R10
 	CMPQ         R10, R8
-	JLT          loop142
+	JLT          loop155
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3594,14 +3774,14 @@ loop142:
 	VFMADD213PS  Y12, Y11, Y9
 	VMOVUPS      Y9, 32(R8)(BX*1)
 	ADDQ         $0x00000005, AX
-	JMP          tile140
+	JMP          tile153
 
-done141:
-tile143:
+done154:
+tile156:
 	LEAQ   2(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done144
+	JGT    done157
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3622,7 +3802,7 @@ tile143:
 	MOVQ   depth+72(FP), DI
 	XORQ   R9, R9
 
-loop145:
+loop158:
 	PREFETCHT1   (SI)(R8*1)
 	VMOVUPS      (SI), Y4
 	VMOVUPS      32(SI), Y5
@@ -3644,7 +3824,7 @@ loop145:
 	ADDQ         $0x40, SI
 	ADDQ         $0x00000004, R9
 	CMPQ         R9, DI
-	JLT          loop145
+	JLT          loop158
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3686,14 +3866,14 @@ loop145:
 	VFMADD213PS  Y6, Y5, Y3
 	VMOVUPS      Y3, 32(DX)(BX*1)
 	ADDQ         $0x00000002, AX
-	JMP          tile143
+	JMP          tile156
 
-done144:
-tile146:
+done157:
+tile159:
 	LEAQ   1(AX), DX
 	MOVQ   rows+56(FP), BX
 	CMPQ   DX, BX
-	JGT    done147
+	JGT    done160
 	CMPQ   CX, $0x00000001
 	ADCQ   $0x00, CX
 	VXORPS Y0, Y0, Y0
@@ -3712,7 +3892,7 @@ tile146:
 	MOVQ   depth+72(FP), SI
 	XORQ   R8, R8
 
-loop148:
+loop161:
 	PREFETCHT1   (BX)(DI*1)
 	VMOVUPS      (BX), Y2
 	VMOVUPS      32(BX), Y3
@@ -3727,7 +3907,7 @@ loop148:
 	ADDQ         $0x40, BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, SI
-	JLT          loop148
+	JLT          loop161
 	MOVQ         ranges+16(FP), DX
 	MOVQ         sum+40(FP), BX
 	MOVQ         scale+32(FP), SI
@@ -3757,9 +3937,9 @@ loop148:
 	VFMADD213PS  Y4, Y3, Y1
 	VMOVUPS      Y1, 32(DX)
 	ADDQ         $0x00000001, AX
-	JMP          tile146
+	JMP          tile159
 
-done147:
+done160:
 	VZEROUPPER
 	RET
 
@@ -3778,7 +3958,7 @@ TEXT ·spreadVec(SB), NOSPLIT, $0-40
 	MOVQ n+24(FP), SI
 	XORQ DI, DI
 
-loop149:
+loop162:
 	MOVQ    DI, R8
 	VMOVUPS (CX)(R8*4), Z0
 	VMULPS  (DX)(R8*4), Z0, Z0
@@ -3847,7 +4027,7 @@ loop149:
 	ADDQ    BX, R8
 	ADDQ    $0x00000010, DI
 	CMPQ    DI, SI
-	JLT     loop149
+	JLT     loop162
 	VZEROUPPER
 	RET
 
@@ -3859,7 +4039,7 @@ avx2:
 	MOVQ n+24(FP), SI
 	XORQ DI, DI
 
-loop150:
+loop163:
 	MOVQ    DI, R8
 	VMOVUPS (CX)(R8*4), Y0
 	VMULPS  (DX)(R8*4), Y0, Y0
@@ -3928,7 +4108,7 @@ loop150:
 	ADDQ    BX, R8
 	ADDQ    $0x00000008, DI
 	CMPQ    DI, SI
-	JLT     loop150
+	JLT     loop163
 	VZEROUPPER
 	RET
 
@@ -3948,14 +4128,14 @@ TEXT ·addNormVec(SB), NOSPLIT, $0-48
 	MOVQ         n+32(FP), SI
 	XORQ         DI, DI
 
-loop151:
+loop164:
 	VMOVUPS    (AX)(DI*4), Z0
 	VADDPS     (CX)(DI*4), Z0, Z0
 	VADDPS     Z0, Z2, Z2
 	VMOVUPS    Z0, (AX)(DI*4)
 	ADDQ       $0x00000010, DI
 	CMPQ       DI, SI
-	JLT        loop151
+	JLT        loop164
 	VSHUFF32X4 $0x4e, Z2, Z2, Z1
 	VADDPS     Z1, Z2, Z2
 	VSHUFF32X4 $0xb1, Z2, Z2, Z1
@@ -3968,13 +4148,13 @@ loop151:
 	MOVQ       n+32(FP), CX
 	XORQ       SI, SI
 
-loop152:
+loop165:
 	VSUBPS       (AX)(SI*4), Z2, Z0
 	VMULPS       Z0, Z0, Z0
 	VADDPS       Z0, Z3, Z3
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, CX
-	JLT          loop152
+	JLT          loop165
 	VSHUFF32X4   $0x4e, Z3, Z3, Z1
 	VADDPS       Z1, Z3, Z3
 	VSHUFF32X4   $0xb1, Z3, Z3, Z1
@@ -3990,7 +4170,7 @@ loop152:
 	MOVQ         n+32(FP), CX
 	XORQ         SI, SI
 
-loop153:
+loop166:
 	VMOVUPS     (AX)(SI*4), Z0
 	VSUBPS      Z2, Z0, Z0
 	VMULPS      (DX)(SI*4), Z3, Z1
@@ -3998,7 +4178,7 @@ loop153:
 	VMOVUPS     Z0, (AX)(SI*4)
 	ADDQ        $0x00000010, SI
 	CMPQ        SI, CX
-	JLT         loop153
+	JLT         loop166
 	VZEROUPPER
 	RET
 
@@ -4014,14 +4194,14 @@ avx2:
 	MOVQ         n+32(FP), SI
 	XORQ         DI, DI
 
-loop154:
+loop167:
 	VMOVUPS    (AX)(DI*4), Y0
 	VADDPS     (CX)(DI*4), Y0, Y0
 	VADDPS     Y0, Y2, Y2
 	VMOVUPS    Y0, (AX)(DI*4)
 	ADDQ       $0x00000008, DI
 	CMPQ       DI, SI
-	JLT        loop154
+	JLT        loop167
 	VPERM2F128 $0x01, Y2, Y2, Y1
 	VADDPS     Y1, Y2, Y2
 	VPERMILPS  $0x4e, Y2, Y1
@@ -4032,13 +4212,13 @@ loop154:
 	MOVQ       n+32(FP), CX
 	XORQ       SI, SI
 
-loop155:
+loop168:
 	VSUBPS       (AX)(SI*4), Y2, Y0
 	VMULPS       Y0, Y0, Y0
 	VADDPS       Y0, Y3, Y3
 	ADDQ         $0x00000008, SI
 	CMPQ         SI, CX
-	JLT          loop155
+	JLT          loop168
 	VPERM2F128   $0x01, Y3, Y3, Y1
 	VADDPS       Y1, Y3, Y3
 	VPERMILPS    $0x4e, Y3, Y1
@@ -4052,7 +4232,7 @@ loop155:
 	MOVQ         n+32(FP), CX
 	XORQ         SI, SI
 
-loop156:
+loop169:
 	VMOVUPS     (AX)(SI*4), Y0
 	VSUBPS      Y2, Y0, Y0
 	VMULPS      (DX)(SI*4), Y3, Y1
@@ -4060,7 +4240,7 @@ loop156:
 	VMOVUPS     Y0, (AX)(SI*4)
 	ADDQ        $0x00000008, SI
 	CMPQ        SI, CX
-	JLT         loop156
+	JLT         loop169
 	VZEROUPPER
 	RET
 
@@ -4085,7 +4265,7 @@ TEXT ·nearGELUVec(SB), NOSPLIT, $0-24
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 
-loop157:
+loop170:
 	VMOVUPS     (AX)(DX*4), Z0
 	VMAXPS      Z4, Z0, Z1
 	VMINPS      Z5, Z1, Z1
@@ -4102,7 +4282,7 @@ loop157:
 	VMOVUPS     Z0, (AX)(DX*4)
 	ADDQ        $0x00000010, DX
 	CMPQ        DX, CX
-	JLT         loop157
+	JLT         loop170
 	VZEROUPPER
 	RET
 
@@ -4123,7 +4303,7 @@ avx2:
 	MOVQ         n+8(FP), CX
 	XORQ         DX, DX
 
-loop158:
+loop171:
 	VMOVUPS     (AX)(DX*4), Y0
 	VMAXPS      Y4, Y0, Y1
 	VMINPS      Y5, Y1, Y1
@@ -4140,7 +4320,7 @@ loop158:
 	VMOVUPS     Y0, (AX)(DX*4)
 	ADDQ        $0x00000008, DX
 	CMPQ        DX, CX
-	JLT         loop158
+	JLT         loop171
 	VZEROUPPER
 	RET
 
@@ -4156,12 +4336,12 @@ TEXT ·treesVec(SB), NOSPLIT, $0-48
 	MOVQ n+16(FP), SI
 	XORQ DI, DI
 
-loop159:
+loop172:
 	VMOVUPS (AX)(DI*4), Z0
 	MOVQ    trees+32(FP), R8
 	XORQ    R9, R9
 
-loop160:
+loop173:
 	VXORPS       Z1, Z1, Z1
 	MOVBQZX      (R8), R10
 	IMULQ        DX, R10
@@ -4199,11 +4379,11 @@ loop160:
 	ADDQ         $0x0000009c, R8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, BX
-	JLT          loop160
+	JLT          loop173
 	VMOVUPS      Z0, (AX)(DI*4)
 	ADDQ         $0x00000010, DI
 	CMPQ         DI, SI
-	JLT          loop159
+	JLT          loop172
 	VZEROUPPER
 	RET
 
@@ -4215,12 +4395,12 @@ avx2:
 	MOVQ n+16(FP), SI
 	XORQ DI, DI
 
-loop161:
+loop174:
 	VMOVUPS (AX)(DI*4), Y0
 	MOVQ    trees+32(FP), R8
 	XORQ    R9, R9
 
-loop162:
+loop175:
 	VXORPS       Y1, Y1, Y1
 	MOVBQZX      (R8), R10
 	IMULQ        DX, R10
@@ -4264,11 +4444,11 @@ loop162:
 	ADDQ         $0x0000009c, R8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, BX
-	JLT          loop162
+	JLT          loop175
 	VMOVUPS      Y0, (AX)(DI*4)
 	ADDQ         $0x00000008, DI
 	CMPQ         DI, SI
-	JLT          loop161
+	JLT          loop174
 	VZEROUPPER
 	RET
 
@@ -4294,10 +4474,10 @@ TEXT ·floatTileVec(SB), NOSPLIT, $0-80
 	JNE     avx2
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000040
-	JNE     next164
+	JNE     next177
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next166
+	JNE     next179
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4340,7 +4520,7 @@ TEXT ·floatTileVec(SB), NOSPLIT, $0-80
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop167:
+loop180:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -4380,7 +4560,7 @@ loop167:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop167
+	JLT          loop180
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4405,12 +4585,12 @@ loop167:
 	VMOVUPS      Z21, 64(DX)(CX*2)
 	VMOVUPS      Z22, 128(DX)(CX*2)
 	VMOVUPS      Z23, 192(DX)(CX*2)
-	JMP          done165
+	JMP          done178
 
-next166:
+next179:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next168
+	JNE     next181
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4449,7 +4629,7 @@ next166:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop169:
+loop182:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -4484,7 +4664,7 @@ loop169:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop169
+	JLT          loop182
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4505,12 +4685,12 @@ loop169:
 	VMOVUPS      Z17, 64(DX)(CX*1)
 	VMOVUPS      Z18, 128(DX)(CX*1)
 	VMOVUPS      Z19, 192(DX)(CX*1)
-	JMP          done165
+	JMP          done178
 
-next168:
+next181:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next170
+	JNE     next183
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4545,7 +4725,7 @@ next168:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop171:
+loop184:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -4575,7 +4755,7 @@ loop171:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop171
+	JLT          loop184
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4592,12 +4772,12 @@ loop171:
 	VMOVUPS      Z13, 64(DX)
 	VMOVUPS      Z14, 128(DX)
 	VMOVUPS      Z15, 192(DX)
-	JMP          done165
+	JMP          done178
 
-next170:
+next183:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next172
+	JNE     next185
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4624,7 +4804,7 @@ next170:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop173:
+loop186:
 	VMOVUPS      (SI), Z24
 	VMOVUPS      64(SI), Z25
 	VMOVUPS      128(SI), Z26
@@ -4648,7 +4828,7 @@ loop173:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop173
+	JLT          loop186
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4661,12 +4841,12 @@ loop173:
 	VMOVUPS      Z9, 64(AX)(CX*2)
 	VMOVUPS      Z10, 128(AX)(CX*2)
 	VMOVUPS      Z11, 192(AX)(CX*2)
-	JMP          done165
+	JMP          done178
 
-next172:
+next185:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next174
+	JNE     next187
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4689,7 +4869,7 @@ next172:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop175:
+loop188:
 	VMOVUPS      (SI), Z24
 	VMOVUPS      64(SI), Z25
 	VMOVUPS      128(SI), Z26
@@ -4708,7 +4888,7 @@ loop175:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop175
+	JLT          loop188
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4717,9 +4897,9 @@ loop175:
 	VMOVUPS      Z5, 64(AX)(CX*1)
 	VMOVUPS      Z6, 128(AX)(CX*1)
 	VMOVUPS      Z7, 192(AX)(CX*1)
-	JMP          done165
+	JMP          done178
 
-next174:
+next187:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4738,7 +4918,7 @@ next174:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop176:
+loop189:
 	VMOVUPS      (DX), Z24
 	VMOVUPS      64(DX), Z25
 	VMOVUPS      128(DX), Z26
@@ -4752,22 +4932,22 @@ loop176:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop176
+	JLT          loop189
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 	VMOVUPS      Z3, 192(AX)
 
-done165:
-	JMP done163
+done178:
+	JMP done176
 
-next164:
+next177:
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000030
-	JNE     next177
+	JNE     next190
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next179
+	JNE     next192
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4804,7 +4984,7 @@ next164:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop180:
+loop193:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -4837,7 +5017,7 @@ loop180:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop180
+	JLT          loop193
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4856,12 +5036,12 @@ loop180:
 	VMOVUPS      Z15, (DX)(CX*2)
 	VMOVUPS      Z16, 64(DX)(CX*2)
 	VMOVUPS      Z17, 128(DX)(CX*2)
-	JMP          done178
+	JMP          done191
 
-next179:
+next192:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next181
+	JNE     next194
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4895,7 +5075,7 @@ next179:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop182:
+loop195:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -4924,7 +5104,7 @@ loop182:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop182
+	JLT          loop195
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4940,12 +5120,12 @@ loop182:
 	VMOVUPS      Z12, (DX)(CX*1)
 	VMOVUPS      Z13, 64(DX)(CX*1)
 	VMOVUPS      Z14, 128(DX)(CX*1)
-	JMP          done178
+	JMP          done191
 
-next181:
+next194:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next183
+	JNE     next196
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -4976,7 +5156,7 @@ next181:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop184:
+loop197:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -5001,7 +5181,7 @@ loop184:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop184
+	JLT          loop197
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -5014,12 +5194,12 @@ loop184:
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, 128(DX)
-	JMP          done178
+	JMP          done191
 
-next183:
+next196:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next185
+	JNE     next198
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5043,7 +5223,7 @@ next183:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop186:
+loop199:
 	VMOVUPS      (SI), Z18
 	VMOVUPS      64(SI), Z19
 	VMOVUPS      128(SI), Z20
@@ -5063,7 +5243,7 @@ loop186:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop186
+	JLT          loop199
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -5073,12 +5253,12 @@ loop186:
 	VMOVUPS      Z6, (AX)(CX*2)
 	VMOVUPS      Z7, 64(AX)(CX*2)
 	VMOVUPS      Z8, 128(AX)(CX*2)
-	JMP          done178
+	JMP          done191
 
-next185:
+next198:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next187
+	JNE     next200
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5099,7 +5279,7 @@ next185:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop188:
+loop201:
 	VMOVUPS      (SI), Z18
 	VMOVUPS      64(SI), Z19
 	VMOVUPS      128(SI), Z20
@@ -5115,16 +5295,16 @@ loop188:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop188
+	JLT          loop201
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 	VMOVUPS      Z3, (AX)(CX*1)
 	VMOVUPS      Z4, 64(AX)(CX*1)
 	VMOVUPS      Z5, 128(AX)(CX*1)
-	JMP          done178
+	JMP          done191
 
-next187:
+next200:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5142,7 +5322,7 @@ next187:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop189:
+loop202:
 	VMOVUPS      (DX), Z18
 	VMOVUPS      64(DX), Z19
 	VMOVUPS      128(DX), Z20
@@ -5154,21 +5334,21 @@ loop189:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop189
+	JLT          loop202
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 
-done178:
-	JMP done163
+done191:
+	JMP done176
 
-next177:
+next190:
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000020
-	JNE     next190
+	JNE     next203
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next192
+	JNE     next205
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5199,7 +5379,7 @@ next177:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop193:
+loop206:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -5225,7 +5405,7 @@ loop193:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop193
+	JLT          loop206
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -5238,12 +5418,12 @@ loop193:
 	VMOVUPS      Z9, 64(DX)(CX*1)
 	VMOVUPS      Z10, (DX)(CX*2)
 	VMOVUPS      Z11, 64(DX)(CX*2)
-	JMP          done191
+	JMP          done204
 
-next192:
+next205:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next194
+	JNE     next207
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5272,7 +5452,7 @@ next192:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop195:
+loop208:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -5295,7 +5475,7 @@ loop195:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop195
+	JLT          loop208
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -5306,12 +5486,12 @@ loop195:
 	VMOVUPS      Z7, 64(DX)
 	VMOVUPS      Z8, (DX)(CX*1)
 	VMOVUPS      Z9, 64(DX)(CX*1)
-	JMP          done191
+	JMP          done204
 
-next194:
+next207:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next196
+	JNE     next209
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5338,7 +5518,7 @@ next194:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop197:
+loop210:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -5358,7 +5538,7 @@ loop197:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop197
+	JLT          loop210
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -5367,12 +5547,12 @@ loop197:
 	VMOVUPS      Z5, 64(AX)(CX*2)
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
-	JMP          done191
+	JMP          done204
 
-next196:
+next209:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next198
+	JNE     next211
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5393,7 +5573,7 @@ next196:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop199:
+loop212:
 	VMOVUPS      (SI), Z12
 	VMOVUPS      64(SI), Z13
 	VBROADCASTSS (DX), Z14
@@ -5409,19 +5589,19 @@ loop199:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop199
+	JLT          loop212
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
 	VMOVUPS      Z3, 64(AX)(CX*1)
 	VMOVUPS      Z4, (AX)(CX*2)
 	VMOVUPS      Z5, 64(AX)(CX*2)
-	JMP          done191
+	JMP          done204
 
-next198:
+next211:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next200
+	JNE     next213
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5440,7 +5620,7 @@ next198:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop201:
+loop214:
 	VMOVUPS      (SI), Z12
 	VMOVUPS      64(SI), Z13
 	VBROADCASTSS (DX), Z14
@@ -5453,14 +5633,14 @@ loop201:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop201
+	JLT          loop214
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
 	VMOVUPS      Z3, 64(AX)(CX*1)
-	JMP          done191
+	JMP          done204
 
-next200:
+next213:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5477,7 +5657,7 @@ next200:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop202:
+loop215:
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VBROADCASTSS (CX), Z14
@@ -5487,17 +5667,17 @@ loop202:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop202
+	JLT          loop215
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 
-done191:
-	JMP done163
+done204:
+	JMP done176
 
-next190:
+next203:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next204
+	JNE     next217
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5522,7 +5702,7 @@ next190:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop205:
+loop218:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5541,19 +5721,19 @@ loop205:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop205
+	JLT          loop218
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
 	VMOVUPS      Z5, (DX)(CX*2)
-	JMP          done203
+	JMP          done216
 
-next204:
+next217:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next206
+	JNE     next219
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5577,7 +5757,7 @@ next204:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop207:
+loop220:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5594,18 +5774,18 @@ loop207:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop207
+	JLT          loop220
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
-	JMP          done203
+	JMP          done216
 
-next206:
+next219:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next208
+	JNE     next221
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5628,7 +5808,7 @@ next206:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop209:
+loop222:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5643,17 +5823,17 @@ loop209:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop209
+	JLT          loop222
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
-	JMP          done203
+	JMP          done216
 
-next208:
+next221:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next210
+	JNE     next223
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5671,7 +5851,7 @@ next208:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop211:
+loop224:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5683,16 +5863,16 @@ loop211:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop211
+	JLT          loop224
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
-	JMP          done203
+	JMP          done216
 
-next210:
+next223:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next212
+	JNE     next225
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5709,7 +5889,7 @@ next210:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop213:
+loop226:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5719,12 +5899,12 @@ loop213:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop213
+	JLT          loop226
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
-	JMP          done203
+	JMP          done216
 
-next212:
+next225:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5740,7 +5920,7 @@ next212:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop214:
+loop227:
 	VMOVUPS      (DX), Z6
 	VBROADCASTSS (CX), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5748,18 +5928,18 @@ loop214:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop214
+	JLT          loop227
 	VMOVUPS      Z0, (AX)
 
-done203:
-done163:
+done216:
+done176:
 	VZEROUPPER
 	RET
 
 avx2:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next217
+	JNE     next230
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5790,7 +5970,7 @@ avx2:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop218:
+loop231:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -5816,7 +5996,7 @@ loop218:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop218
+	JLT          loop231
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -5829,12 +6009,12 @@ loop218:
 	VMOVUPS      Y9, 32(DX)(CX*1)
 	VMOVUPS      Y10, (DX)(CX*2)
 	VMOVUPS      Y11, 32(DX)(CX*2)
-	JMP          done216
+	JMP          done229
 
-next217:
+next230:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next219
+	JNE     next232
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5863,7 +6043,7 @@ next217:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop220:
+loop233:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -5886,7 +6066,7 @@ loop220:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop220
+	JLT          loop233
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -5897,12 +6077,12 @@ loop220:
 	VMOVUPS      Y7, 32(DX)
 	VMOVUPS      Y8, (DX)(CX*1)
 	VMOVUPS      Y9, 32(DX)(CX*1)
-	JMP          done216
+	JMP          done229
 
-next219:
+next232:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next221
+	JNE     next234
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5929,7 +6109,7 @@ next219:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop222:
+loop235:
 	VMOVUPS      (R8), Y12
 	VMOVUPS      32(R8), Y13
 	VBROADCASTSS (BX), Y14
@@ -5949,7 +6129,7 @@ loop222:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop222
+	JLT          loop235
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
@@ -5958,12 +6138,12 @@ loop222:
 	VMOVUPS      Y5, 32(AX)(CX*2)
 	VMOVUPS      Y6, (DX)
 	VMOVUPS      Y7, 32(DX)
-	JMP          done216
+	JMP          done229
 
-next221:
+next234:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next223
+	JNE     next236
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -5984,7 +6164,7 @@ next221:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop224:
+loop237:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
 	VBROADCASTSS (DX), Y14
@@ -6000,19 +6180,19 @@ loop224:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop224
+	JLT          loop237
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
 	VMOVUPS      Y3, 32(AX)(CX*1)
 	VMOVUPS      Y4, (AX)(CX*2)
 	VMOVUPS      Y5, 32(AX)(CX*2)
-	JMP          done216
+	JMP          done229
 
-next223:
+next236:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next225
+	JNE     next238
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6031,7 +6211,7 @@ next223:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop226:
+loop239:
 	VMOVUPS      (SI), Y12
 	VMOVUPS      32(SI), Y13
 	VBROADCASTSS (DX), Y14
@@ -6044,14 +6224,14 @@ loop226:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop226
+	JLT          loop239
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VMOVUPS      Y2, (AX)(CX*1)
 	VMOVUPS      Y3, 32(AX)(CX*1)
-	JMP          done216
+	JMP          done229
 
-next225:
+next238:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6068,7 +6248,7 @@ next225:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop227:
+loop240:
 	VMOVUPS      (DX), Y12
 	VMOVUPS      32(DX), Y13
 	VBROADCASTSS (CX), Y14
@@ -6078,11 +6258,11 @@ loop227:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop227
+	JLT          loop240
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 
-done216:
+done229:
 	VZEROUPPER
 	RET
 
@@ -6091,10 +6271,10 @@ done216:
 TEXT ·roughTileVec(SB), NOSPLIT, $0-80
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000040
-	JNE     next229
+	JNE     next242
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next231
+	JNE     next244
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6137,7 +6317,7 @@ TEXT ·roughTileVec(SB), NOSPLIT, $0-80
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop232:
+loop245:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -6201,7 +6381,7 @@ loop232:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop232
+	JLT          loop245
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6226,12 +6406,12 @@ loop232:
 	VMOVUPS      Z21, 64(DX)(CX*2)
 	VMOVUPS      Z22, 128(DX)(CX*2)
 	VMOVUPS      Z23, 192(DX)(CX*2)
-	JMP          done230
+	JMP          done243
 
-next231:
+next244:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next233
+	JNE     next246
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6270,7 +6450,7 @@ next231:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop234:
+loop247:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -6325,7 +6505,7 @@ loop234:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop234
+	JLT          loop247
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6346,12 +6526,12 @@ loop234:
 	VMOVUPS      Z17, 64(DX)(CX*1)
 	VMOVUPS      Z18, 128(DX)(CX*1)
 	VMOVUPS      Z19, 192(DX)(CX*1)
-	JMP          done230
+	JMP          done243
 
-next233:
+next246:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next235
+	JNE     next248
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6386,7 +6566,7 @@ next233:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop236:
+loop249:
 	VMOVUPS      (R8), Z24
 	VMOVUPS      64(R8), Z25
 	VMOVUPS      128(R8), Z26
@@ -6432,7 +6612,7 @@ loop236:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop236
+	JLT          loop249
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6449,12 +6629,12 @@ loop236:
 	VMOVUPS      Z13, 64(DX)
 	VMOVUPS      Z14, 128(DX)
 	VMOVUPS      Z15, 192(DX)
-	JMP          done230
+	JMP          done243
 
-next235:
+next248:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next237
+	JNE     next250
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6481,7 +6661,7 @@ next235:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop238:
+loop251:
 	VMOVUPS      (SI), Z24
 	VMOVUPS      64(SI), Z25
 	VMOVUPS      128(SI), Z26
@@ -6517,7 +6697,7 @@ loop238:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop238
+	JLT          loop251
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6530,12 +6710,12 @@ loop238:
 	VMOVUPS      Z9, 64(AX)(CX*2)
 	VMOVUPS      Z10, 128(AX)(CX*2)
 	VMOVUPS      Z11, 192(AX)(CX*2)
-	JMP          done230
+	JMP          done243
 
-next237:
+next250:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next239
+	JNE     next252
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6558,7 +6738,7 @@ next237:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop240:
+loop253:
 	VMOVUPS      (SI), Z24
 	VMOVUPS      64(SI), Z25
 	VMOVUPS      128(SI), Z26
@@ -6585,7 +6765,7 @@ loop240:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop240
+	JLT          loop253
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6594,9 +6774,9 @@ loop240:
 	VMOVUPS      Z5, 64(AX)(CX*1)
 	VMOVUPS      Z6, 128(AX)(CX*1)
 	VMOVUPS      Z7, 192(AX)(CX*1)
-	JMP          done230
+	JMP          done243
 
-next239:
+next252:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6615,7 +6795,7 @@ next239:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop241:
+loop254:
 	VMOVUPS      (DX), Z24
 	VMOVUPS      64(DX), Z25
 	VMOVUPS      128(DX), Z26
@@ -6633,22 +6813,22 @@ loop241:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop241
+	JLT          loop254
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 	VMOVUPS      Z3, 192(AX)
 
-done230:
-	JMP done228
+done243:
+	JMP done241
 
-next229:
+next242:
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000030
-	JNE     next242
+	JNE     next255
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next244
+	JNE     next257
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6685,7 +6865,7 @@ next229:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop245:
+loop258:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -6736,7 +6916,7 @@ loop245:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop245
+	JLT          loop258
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6755,12 +6935,12 @@ loop245:
 	VMOVUPS      Z15, (DX)(CX*2)
 	VMOVUPS      Z16, 64(DX)(CX*2)
 	VMOVUPS      Z17, 128(DX)(CX*2)
-	JMP          done243
+	JMP          done256
 
-next244:
+next257:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next246
+	JNE     next259
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6794,7 +6974,7 @@ next244:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop247:
+loop260:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -6838,7 +7018,7 @@ loop247:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop247
+	JLT          loop260
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6854,12 +7034,12 @@ loop247:
 	VMOVUPS      Z12, (DX)(CX*1)
 	VMOVUPS      Z13, 64(DX)(CX*1)
 	VMOVUPS      Z14, 128(DX)(CX*1)
-	JMP          done243
+	JMP          done256
 
-next246:
+next259:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next248
+	JNE     next261
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6890,7 +7070,7 @@ next246:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop249:
+loop262:
 	VMOVUPS      (R8), Z18
 	VMOVUPS      64(R8), Z19
 	VMOVUPS      128(R8), Z20
@@ -6927,7 +7107,7 @@ loop249:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop249
+	JLT          loop262
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -6940,12 +7120,12 @@ loop249:
 	VMOVUPS      Z9, (DX)
 	VMOVUPS      Z10, 64(DX)
 	VMOVUPS      Z11, 128(DX)
-	JMP          done243
+	JMP          done256
 
-next248:
+next261:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next250
+	JNE     next263
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -6969,7 +7149,7 @@ next248:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop251:
+loop264:
 	VMOVUPS      (SI), Z18
 	VMOVUPS      64(SI), Z19
 	VMOVUPS      128(SI), Z20
@@ -6998,7 +7178,7 @@ loop251:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop251
+	JLT          loop264
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -7008,12 +7188,12 @@ loop251:
 	VMOVUPS      Z6, (AX)(CX*2)
 	VMOVUPS      Z7, 64(AX)(CX*2)
 	VMOVUPS      Z8, 128(AX)(CX*2)
-	JMP          done243
+	JMP          done256
 
-next250:
+next263:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next252
+	JNE     next265
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7034,7 +7214,7 @@ next250:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop253:
+loop266:
 	VMOVUPS      (SI), Z18
 	VMOVUPS      64(SI), Z19
 	VMOVUPS      128(SI), Z20
@@ -7056,16 +7236,16 @@ loop253:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop253
+	JLT          loop266
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 	VMOVUPS      Z3, (AX)(CX*1)
 	VMOVUPS      Z4, 64(AX)(CX*1)
 	VMOVUPS      Z5, 128(AX)(CX*1)
-	JMP          done243
+	JMP          done256
 
-next252:
+next265:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7083,7 +7263,7 @@ next252:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop254:
+loop267:
 	VMOVUPS      (DX), Z18
 	VMOVUPS      64(DX), Z19
 	VMOVUPS      128(DX), Z20
@@ -7098,21 +7278,21 @@ loop254:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop254
+	JLT          loop267
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
 
-done243:
-	JMP done228
+done256:
+	JMP done241
 
-next242:
+next255:
 	MOVQ    columns+32(FP), AX
 	CMPQ    AX, $0x00000020
-	JNE     next255
+	JNE     next268
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next257
+	JNE     next270
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7143,7 +7323,7 @@ next242:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop258:
+loop271:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -7181,7 +7361,7 @@ loop258:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop258
+	JLT          loop271
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -7194,12 +7374,12 @@ loop258:
 	VMOVUPS      Z9, 64(DX)(CX*1)
 	VMOVUPS      Z10, (DX)(CX*2)
 	VMOVUPS      Z11, 64(DX)(CX*2)
-	JMP          done256
+	JMP          done269
 
-next257:
+next270:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next259
+	JNE     next272
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7228,7 +7408,7 @@ next257:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop260:
+loop273:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -7261,7 +7441,7 @@ loop260:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop260
+	JLT          loop273
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -7272,12 +7452,12 @@ loop260:
 	VMOVUPS      Z7, 64(DX)
 	VMOVUPS      Z8, (DX)(CX*1)
 	VMOVUPS      Z9, 64(DX)(CX*1)
-	JMP          done256
+	JMP          done269
 
-next259:
+next272:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next261
+	JNE     next274
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7304,7 +7484,7 @@ next259:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop262:
+loop275:
 	VMOVUPS      (R8), Z12
 	VMOVUPS      64(R8), Z13
 	VBROADCASTSS (BX), Z14
@@ -7332,7 +7512,7 @@ loop262:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop262
+	JLT          loop275
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
@@ -7341,12 +7521,12 @@ loop262:
 	VMOVUPS      Z5, 64(AX)(CX*2)
 	VMOVUPS      Z6, (DX)
 	VMOVUPS      Z7, 64(DX)
-	JMP          done256
+	JMP          done269
 
-next261:
+next274:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next263
+	JNE     next276
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7367,7 +7547,7 @@ next261:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop264:
+loop277:
 	VMOVUPS      (SI), Z12
 	VMOVUPS      64(SI), Z13
 	VBROADCASTSS (DX), Z14
@@ -7389,19 +7569,19 @@ loop264:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop264
+	JLT          loop277
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
 	VMOVUPS      Z3, 64(AX)(CX*1)
 	VMOVUPS      Z4, (AX)(CX*2)
 	VMOVUPS      Z5, 64(AX)(CX*2)
-	JMP          done256
+	JMP          done269
 
-next263:
+next276:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next265
+	JNE     next278
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7420,7 +7600,7 @@ next263:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop266:
+loop279:
 	VMOVUPS      (SI), Z12
 	VMOVUPS      64(SI), Z13
 	VBROADCASTSS (DX), Z14
@@ -7437,14 +7617,14 @@ loop266:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop266
+	JLT          loop279
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, (AX)(CX*1)
 	VMOVUPS      Z3, 64(AX)(CX*1)
-	JMP          done256
+	JMP          done269
 
-next265:
+next278:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7461,7 +7641,7 @@ next265:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop267:
+loop280:
 	VMOVUPS      (DX), Z12
 	VMOVUPS      64(DX), Z13
 	VBROADCASTSS (CX), Z14
@@ -7473,17 +7653,17 @@ loop267:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop267
+	JLT          loop280
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 
-done256:
-	JMP done228
+done269:
+	JMP done241
 
-next255:
+next268:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000006
-	JNE     next269
+	JNE     next282
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7508,7 +7688,7 @@ next255:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop270:
+loop283:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	LONG         $0x4846f262
@@ -7533,19 +7713,19 @@ loop270:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop270
+	JLT          loop283
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
 	VMOVUPS      Z5, (DX)(CX*2)
-	JMP          done268
+	JMP          done281
 
-next269:
+next282:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000005
-	JNE     next271
+	JNE     next284
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7569,7 +7749,7 @@ next269:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop272:
+loop285:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	LONG         $0x4846f262
@@ -7591,18 +7771,18 @@ loop272:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop272
+	JLT          loop285
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
 	VMOVUPS      Z4, (DX)(CX*1)
-	JMP          done268
+	JMP          done281
 
-next271:
+next284:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000004
-	JNE     next273
+	JNE     next286
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7625,7 +7805,7 @@ next271:
 	MOVQ    depth+40(FP), R11
 	XORQ    R12, R12
 
-loop274:
+loop287:
 	VMOVUPS      (R8), Z6
 	VBROADCASTSS (BX), Z7
 	LONG         $0x4846f262
@@ -7644,17 +7824,17 @@ loop274:
 	ADDQ         R9, R8
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, R11
-	JLT          loop274
+	JLT          loop287
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
 	VMOVUPS      Z3, (DX)
-	JMP          done268
+	JMP          done281
 
-next273:
+next286:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000003
-	JNE     next275
+	JNE     next288
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7672,7 +7852,7 @@ next273:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop276:
+loop289:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	LONG         $0x4846f262
@@ -7687,16 +7867,16 @@ loop276:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop276
+	JLT          loop289
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
 	VMOVUPS      Z2, (AX)(CX*2)
-	JMP          done268
+	JMP          done281
 
-next275:
+next288:
 	MOVQ    rows+24(FP), AX
 	CMPQ    AX, $0x00000002
-	JNE     next277
+	JNE     next290
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7713,7 +7893,7 @@ next275:
 	MOVQ    depth+40(FP), R9
 	XORQ    R10, R10
 
-loop278:
+loop291:
 	VMOVUPS      (SI), Z6
 	VBROADCASTSS (DX), Z7
 	LONG         $0x4846f262
@@ -7725,12 +7905,12 @@ loop278:
 	ADDQ         DI, SI
 	ADDQ         $0x00000001, R10
 	CMPQ         R10, R9
-	JLT          loop278
+	JLT          loop291
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, (AX)(CX*1)
-	JMP          done268
+	JMP          done281
 
-next277:
+next290:
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+48(FP), CX
 	IMUL3Q  $0x00000004, CX, CX
@@ -7746,7 +7926,7 @@ next277:
 	MOVQ    depth+40(FP), DI
 	XORQ    R8, R8
 
-loop279:
+loop292:
 	VMOVUPS      (DX), Z6
 	VBROADCASTSS (CX), Z7
 	LONG         $0x4846f262
@@ -7755,11 +7935,11 @@ loop279:
 	ADDQ         BX, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, DI
-	JLT          loop279
+	JLT          loop292
 	VMOVUPS      Z0, (AX)
 
-done268:
-done228:
+done281:
+done241:
 	VZEROUPPER
 	RET
 
@@ -7772,13 +7952,13 @@ TEXT ·pairColumnsVec(SB), NOSPLIT, $0-24
 	MOVQ         n+16(FP), DX
 	XORQ         BX, BX
 
-loop280:
+loop293:
 	VPADDD  (CX)(BX*4), Z1, Z0
 	VPSRLD  $0x10, Z0, Z0
 	VPMOVDW Z0, (AX)(BX*2)
 	ADDQ    $0x00000010, BX
 	CMPQ    BX, DX
-	JLT     loop280
+	JLT     loop293
 	VZEROUPPER
 	RET
 
@@ -7796,7 +7976,7 @@ TEXT ·pairRowsVec(SB), NOSPLIT, $0-32
 	MOVQ         n+24(FP), BX
 	XORQ         SI, SI
 
-loop281:
+loop294:
 	VPADDD  (CX)(SI*4), Z2, Z0
 	VPSRLD  $0x10, Z0, Z0
 	VPADDD  (DX)(SI*4), Z2, Z1
@@ -7805,7 +7985,7 @@ loop281:
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, BX
-	JLT     loop281
+	JLT     loop294
 	VZEROUPPER
 	RET
 
@@ -7824,7 +8004,7 @@ TEXT ·transposeVec(SB), NOSPLIT, $0-40
 	MOVQ n+16(FP), SI
 	XORQ DI, DI
 
-loop282:
+loop295:
 	LEAQ       (CX)(DI*4), R8
 	VMOVUPS    (R8), Y0
 	ADDQ       BX, R8
@@ -7884,7 +8064,7 @@ loop282:
 	ADDQ       DX, AX
 	ADDQ       $0x00000008, DI
 	CMPQ       DI, SI
-	JLT        loop282
+	JLT        loop295
 	VZEROUPPER
 	RET
 
@@ -7895,10 +8075,10 @@ TEXT ·int8TileVec(SB), NOSPLIT, $0-88
 	JNE  avx2
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000004
-	JNE  next284
+	JNE  next297
 	XORQ AX, AX
 
-loop285:
+loop298:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -7935,7 +8115,7 @@ loop285:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop286:
+loop299:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (SI), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -7975,7 +8155,7 @@ loop286:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop286
+	JLT          loop299
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8070,16 +8250,16 @@ loop286:
 	VMOVUPS      Z23, 320(SI)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop285
-	JMP          done283
+	JLT          loop298
+	JMP          done296
 
-next284:
+next297:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next287
+	JNE  next300
 	XORQ AX, AX
 
-loop288:
+loop301:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -8108,7 +8288,7 @@ loop288:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop289:
+loop302:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (BX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -8140,7 +8320,7 @@ loop289:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop289
+	JLT          loop302
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8213,16 +8393,16 @@ loop289:
 	VMOVUPS      Z17, 320(DX)(BX*2)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop288
-	JMP          done283
+	JLT          loop301
+	JMP          done296
 
-next287:
+next300:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next290
+	JNE  next303
 	XORQ AX, AX
 
-loop291:
+loop304:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -8245,7 +8425,7 @@ loop291:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop292:
+loop305:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (BX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -8270,7 +8450,7 @@ loop292:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop292
+	JLT          loop305
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8325,13 +8505,13 @@ loop292:
 	VMOVUPS      Z11, 320(DX)(BX*1)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop291
-	JMP          done283
+	JLT          loop304
+	JMP          done296
 
-next290:
+next303:
 	XORQ AX, AX
 
-loop293:
+loop306:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Z0
@@ -8348,7 +8528,7 @@ loop293:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop294:
+loop307:
 	VPBROADCASTD (CX), Z24
 	VMOVUPS      (DX), Z25
 	VPDPBUSD     Z25, Z24, Z0
@@ -8366,7 +8546,7 @@ loop294:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop294
+	JLT          loop307
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8403,9 +8583,9 @@ loop294:
 	VMOVUPS      Z5, 320(DX)
 	ADDQ         $0x00000180, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop293
+	JLT          loop306
 
-done283:
+done296:
 	VZEROUPPER
 	RET
 
@@ -8414,10 +8594,10 @@ avx2:
 	JNE  noVNNI
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000004
-	JNE  next296
+	JNE  next309
 	XORQ AX, AX
 
-loop297:
+loop310:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8442,7 +8622,7 @@ loop297:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop298:
+loop311:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (SI), Y13
 	LONG         $0x501dc2c4
@@ -8479,7 +8659,7 @@ loop298:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop298
+	JLT          loop311
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8535,16 +8715,16 @@ loop298:
 	VMOVUPS      Y11, 64(SI)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop297
-	JMP          done295
+	JLT          loop310
+	JMP          done308
 
-next296:
+next309:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next299
+	JNE  next312
 	XORQ AX, AX
 
-loop300:
+loop313:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8564,7 +8744,7 @@ loop300:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop301:
+loop314:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (BX), Y13
 	LONG         $0x501dc2c4
@@ -8593,7 +8773,7 @@ loop301:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop301
+	JLT          loop314
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8636,16 +8816,16 @@ loop301:
 	VMOVUPS      Y8, 64(DX)(BX*2)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop300
-	JMP          done295
+	JLT          loop313
+	JMP          done308
 
-next299:
+next312:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next302
+	JNE  next315
 	XORQ AX, AX
 
-loop303:
+loop316:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8662,7 +8842,7 @@ loop303:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop304:
+loop317:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (BX), Y13
 	LONG         $0x501dc2c4
@@ -8684,7 +8864,7 @@ loop304:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop304
+	JLT          loop317
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8718,13 +8898,13 @@ loop304:
 	VMOVUPS      Y5, 64(DX)(BX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop303
-	JMP          done295
+	JLT          loop316
+	JMP          done308
 
-next302:
+next315:
 	XORQ AX, AX
 
-loop305:
+loop318:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8738,7 +8918,7 @@ loop305:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop306:
+loop319:
 	VPBROADCASTD (CX), Y12
 	VMOVUPS      (DX), Y13
 	LONG         $0x501dc2c4
@@ -8753,7 +8933,7 @@ loop306:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop306
+	JLT          loop319
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8778,9 +8958,9 @@ loop306:
 	VMOVUPS      Y2, 64(DX)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop305
+	JLT          loop318
 
-done295:
+done308:
 	VZEROUPPER
 	RET
 
@@ -8788,10 +8968,10 @@ noVNNI:
 	VPBROADCASTD c00010001<>+0(SB), Y15
 	MOVQ         rows+48(FP), AX
 	CMPQ         AX, $0x00000004
-	JNE          next308
+	JNE          next321
 	XORQ         AX, AX
 
-loop309:
+loop322:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8816,7 +8996,7 @@ loop309:
 	MOVQ    depth+56(FP), DI
 	XORQ    R8, R8
 
-loop310:
+loop323:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (SI), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -8862,7 +9042,7 @@ loop310:
 	ADDQ         $0x00000180, SI
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLT          loop310
+	JLT          loop323
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -8918,16 +9098,16 @@ loop310:
 	VMOVUPS      Y11, 64(SI)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop309
-	JMP          done307
+	JLT          loop322
+	JMP          done320
 
-next308:
+next321:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000003
-	JNE  next311
+	JNE  next324
 	XORQ AX, AX
 
-loop312:
+loop325:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -8947,7 +9127,7 @@ loop312:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop313:
+loop326:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (BX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -8982,7 +9162,7 @@ loop313:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop313
+	JLT          loop326
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -9025,16 +9205,16 @@ loop313:
 	VMOVUPS      Y8, 64(DX)(BX*2)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop312
-	JMP          done307
+	JLT          loop325
+	JMP          done320
 
-next311:
+next324:
 	MOVQ rows+48(FP), AX
 	CMPQ AX, $0x00000002
-	JNE  next314
+	JNE  next327
 	XORQ AX, AX
 
-loop315:
+loop328:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -9051,7 +9231,7 @@ loop315:
 	MOVQ    depth+56(FP), SI
 	XORQ    DI, DI
 
-loop316:
+loop329:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (BX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -9076,7 +9256,7 @@ loop316:
 	ADDQ         $0x00000180, BX
 	ADDQ         $0x00000004, DI
 	CMPQ         DI, SI
-	JLT          loop316
+	JLT          loop329
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -9110,13 +9290,13 @@ loop316:
 	VMOVUPS      Y5, 64(DX)(BX*1)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop315
-	JMP          done307
+	JLT          loop328
+	JMP          done320
 
-next314:
+next327:
 	XORQ AX, AX
 
-loop317:
+loop330:
 	MOVQ    start+32(FP), CX
 	ADDQ    AX, CX
 	VMOVUPS (CX), Y0
@@ -9130,7 +9310,7 @@ loop317:
 	MOVQ    depth+56(FP), BX
 	XORQ    SI, SI
 
-loop318:
+loop331:
 	VPBROADCASTD (CX), Y12
 	VPMADDUBSW   (DX), Y12, Y13
 	VPMADDWD     Y15, Y13, Y13
@@ -9145,7 +9325,7 @@ loop318:
 	ADDQ         $0x00000180, DX
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, BX
-	JLT          loop318
+	JLT          loop331
 	MOVQ         scale+40(FP), CX
 	ADDQ         AX, CX
 	MOVQ         c+0(FP), DX
@@ -9170,8 +9350,8 @@ loop318:
 	VMOVUPS      Y2, 64(DX)
 	ADDQ         $0x00000060, AX
 	CMPQ         AX, $0x00000180
-	JLT          loop317
+	JLT          loop330
 
-done307:
+done320:
 	VZEROUPPER
 	RET

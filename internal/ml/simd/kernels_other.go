@@ -23,6 +23,7 @@ var (
 	cellVec        func(gates, before, state, out *float32, n int)
 	sumRowsVec     func(dst, table *float32, n int, rows *int32, count int)
 	sumRowsInt8Vec func(dst *float32, table *int8, n int, rows *int32, count int, scale float32)
+	prefetchVec    func(table *byte, stride int, rows *int32, count int)
 	addToRowsVec   func(x, table *float32, n int, rows *int32, count int, scales *float32)
 	floatTileVec   func(c, a, b *float32, rows, columns, depth, cRow, aRow, aColumn, bRow int)
 	int8TileVec    func(c, add *float32, a *uint8, panel *int8, start *int32, scale *float32, rows, depth, cRow, addRow, aRow int)

@@ -1,5 +1,14 @@
 package simd
 
+import "unsafe"
+
+// Prefetch asks the cache for the start of each listed row of a table with so many cells a row. It does not wait for them.
+func Prefetch[T any](table []T, width int, rows []int32) {
+	if level != plain && len(rows) > 0 && len(table) > 0 {
+		prefetchVec((*byte)(unsafe.Pointer(&table[0])), width*int(unsafe.Sizeof(table[0])), &rows[0], len(rows))
+	}
+}
+
 // SumRows adds the listed rows of table, each as long as dst, to dst.
 func SumRows(dst, table []float32, rows []int32) {
 	n := len(dst)

@@ -1,6 +1,19 @@
 #include "textflag.h"
 #include "neon_arm64.h"
 
+TEXT ·prefetchVec(SB), NOSPLIT, $0-32
+	MOVD table+0(FP), R0
+	MOVD stride+8(FP), R1
+	MOVD rows+16(FP), R2
+	MOVD count+24(FP), R3
+loop:
+	MOVW.P 4(R2), R4
+	MADD R1, R0, R4, R4
+	PRFM (R4), PLDL1KEEP
+	SUBS $1, R3
+	BNE  loop
+	RET
+
 TEXT ·dotVec(SB), NOSPLIT, $0-28
 	MOVD x+0(FP), R0
 	MOVD y+8(FP), R1

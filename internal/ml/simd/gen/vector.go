@@ -174,40 +174,81 @@ func (s *isa) storeBytes(out Mem) {
 
 func rowKernels() {
 	kernel("sumRowsVec", "func(dst, table *float32, n int, rows *int32, count int)", func(s *isa) {
-		dst := arg("dst")
-		eachRow(4, func(row, _ reg.Register) {
-			s.update(dst, func(v, i reg.Register) { VADDPS(at(row, i), v, v) })
-		})
+		s.sumRows(4, func(cells Mem, sum reg.Register) { VADDPS(cells, sum, sum) }, func(dst Mem, sum reg.Register) { VADDPS(dst, sum, sum) })
 	})
 	kernel("sumRowsInt8Vec", "func(dst *float32, table *int8, n int, rows *int32, count int, scale float32)", func(s *isa) {
-		dst, scale := arg("dst"), s.splat("scale", 2)
-		eachRow(1, func(row, _ reg.Register) {
-			s.update(dst, func(v, i reg.Register) {
-				VPMOVSXBD(Mem{Base: row, Index: i, Scale: 1}, s.v(1))
-				VCVTDQ2PS(s.v(1), s.v(1))
-				VFMADD231PS(s.v(1), scale, v)
-			})
+		wide, scale := s.v(8), s.splat("scale", 9)
+		s.sumRows(1, func(cells Mem, sum reg.Register) {
+			VPMOVSXBD(cells, wide)
+			VPADDD(wide, sum, sum)
+		}, func(dst Mem, sum reg.Register) {
+			VCVTDQ2PS(sum, sum)
+			VFMADD213PS(dst, scale, sum)
 		})
 	})
+	TEXT("prefetchVec", NOSPLIT, "func(table *byte, stride int, rows *int32, count int)")
+	table, stride, rows := arg("table"), arg("stride"), arg("rows")
+	loop(arg("count"), 1, func(r reg.Register) { PREFETCHT0(rowAt(table, stride, at(rows, r))) })
+	RET()
 	kernel("addToRowsVec", "func(x, table *float32, n int, rows *int32, count int, scales *float32)", func(s *isa) {
 		x, scales := arg("x"), arg("scales")
-		eachRow(4, func(row, r reg.Register) {
+		eachRow(func(row, r reg.Register) {
 			VBROADCASTSS(at(scales, r), s.v(1))
 			s.update(row, func(v, i reg.Register) { VFMADD231PS(at(x, i), s.v(1), v) })
 		})
 	})
 }
 
-// eachRow runs body on the address of each listed row of a table whose cells
-// have this size, and asks the cache for the row that is eight places ahead.
-func eachRow(size int, body func(row, r reg.Register)) {
-	table, rows, count, stride := arg("table"), arg("rows"), arg("count"), arg("n")
+// rowAt addresses the row whose number lies at index.
+func rowAt(table, stride reg.Register, index Mem) Mem {
+	offset := GP64()
+	MOVLQSX(index, offset)
+	IMULQ(stride, offset)
+	return Mem{Base: table, Index: offset, Scale: 1}
+}
+
+// sumRows sums the listed rows of a table whose cells have this size, 64 columns at a time and then 16.
+// The sums stay in registers, so that a row takes few instructions and many rows are fetched at once.
+// finish adds dst to a sum.
+func (s *isa) sumRows(size int, add, finish func(Mem, reg.Register)) {
+	dst, table, left, rows, count, stride := arg("dst"), arg("table"), arg("n"), arg("rows"), arg("count"), arg("n")
 	IMUL3Q(U32(size), stride, stride)
+	lanes := s.bytes / 4
+	for _, columns := range []int{64, 16} {
+		top, done := newLabel("columns"), newLabel("done")
+		Label(top)
+		CMPQ(left, U32(columns))
+		JLT(LabelRef(done))
+		for j := range columns / lanes {
+			s.zero(s.v(j))
+		}
+		loop(count, 1, func(r reg.Register) {
+			row := rowAt(table, stride, at(rows, r))
+			for j := range columns / lanes {
+				add(row.Offset(j*lanes*size), s.v(j))
+			}
+		})
+		for j := range columns / lanes {
+			out := Mem{Base: dst, Disp: j * s.bytes}
+			finish(out, s.v(j))
+			VMOVUPS(s.v(j), out)
+		}
+		ADDQ(U32(4*columns), dst)
+		ADDQ(U32(size*columns), table)
+		SUBQ(U32(columns), left)
+		JMP(LabelRef(top))
+		Label(done)
+	}
+}
+
+// eachRow runs body on the address of each listed row of a table of floats,
+// and asks the cache for the row that is eight places ahead.
+func eachRow(body func(row, r reg.Register)) {
+	table, rows, count, stride := arg("table"), arg("rows"), arg("count"), arg("n")
+	SHLQ(Imm(2), stride)
 	address := func(index Mem) reg.Register {
 		row := GP64()
-		MOVLQSX(index, row)
-		IMULQ(stride, row)
-		ADDQ(table, row)
+		LEAQ(rowAt(table, stride, index), row)
 		return row
 	}
 	loop(count, 1, func(r reg.Register) {
