@@ -118,7 +118,7 @@ func (d Date) back(s step, times int) Date {
 const datelineBytes = 400
 
 // A dateline opens a line, perhaps with a place or a weekday, and ends in a dash, an agency or the end of the line.
-var dateline = regexp.MustCompile(`(?m)^(?:[^\n(]{0,50}?[,:–—-] ?)??(\d{1,2} \pL+\.? \d{4}|\pL+\.? \d{1,2}, \d{4}|\d{4}-\d\d-\d\d)[ \r]*(?:$|[(/–—-])`)
+var dateline = regexp.MustCompile(`^(?:[^\n(]{0,50}?[,:–—-] ?)??(\d{1,2} \pL+\.? \d{4}|\pL+\.? \d{1,2}, \d{4}|\d{4}-\d\d-\d\d)[ \r]*(?:$|[(/–—-])`)
 
 // OfWriting returns the day on which a text was written: the ISO date given for it, or else its dateline's, or none.
 func OfWriting(given, text string) Date {
@@ -126,7 +126,12 @@ func OfWriting(given, text string) Date {
 	if ok && d.Valid() {
 		return d
 	}
-	found := dateline.FindStringSubmatch(text[:min(len(text), datelineBytes)])
+	var found []string
+	for line := range strings.SplitSeq(text[:min(len(text), datelineBytes)], "\n") {
+		if found == nil && strings.ContainsFunc(line, unicode.IsDigit) {
+			found = dateline.FindStringSubmatch(line)
+		}
+	}
 	if found == nil || slices.ContainsFunc(strings.Fields(found[0]), func(word string) bool { return unicode.IsLower([]rune(word)[0]) }) {
 		return Date{}
 	}

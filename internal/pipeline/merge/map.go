@@ -47,10 +47,7 @@ func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
 	m.today = date.OfWriting(page.Doc.Date, page.Text)
 	for findings := range m.scorer.Findings(page, nil) {
 		for _, c := range m.scorer.Claims(findings, &opts.Filter) {
-			// Qualifiers may yet change the status of a rivalled fact, and of an amount.
-			if opts.Filter.KeepsStatus(c.Status) || c.Rivalled && opts.Filter.KeepsStatus(fact.New) || c.Timed {
-				out = m.appendClaim(out, &c, opts)
-			}
+			out = m.appendClaim(out, &c, opts)
 		}
 	}
 	return out

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/factmill/factmill/fact"
@@ -43,18 +44,45 @@ func (s *Scorer) Claims(findings []Finding, filter *fact.Filter) []Claim {
 			continue
 		}
 		c, ok := s.Claim(x)
-		// A known claim that is not wanted still takes its share from its namesakes.
-		if !ok || c.Status == fact.Known && !filter.KeepsStatus(fact.Known) && len(s.page.Candidates(x.Pair.Object)) == 1 {
-			continue
+		if ok {
+			s.claims = append(s.claims, c)
 		}
-		s.addVotes(&c)
-		s.claims = append(s.claims, c)
 	}
+	for same := range byPair(s.claims) {
+		for i := range same {
+			// A claim that is not wanted still takes its share from a namesake that is.
+			if slices.ContainsFunc(same, func(c Claim) bool { return c.Finding.Label == same[i].Finding.Label && c.wanted(filter) }) {
+				s.addVotes(&same[i])
+			}
+		}
+	}
+	s.claims = slices.DeleteFunc(s.claims, func(c Claim) bool { return c.Votes == nil })
 	if s.model.Head != nil {
 		s.state()
 	}
 	s.shareAmongNamesakes()
-	return s.claims
+	return slices.DeleteFunc(s.claims, func(c Claim) bool { return !c.wanted(filter) })
+}
+
+// wanted reports whether a filter may keep the claim's status. Qualifiers may yet change that of a rivalled fact, and of an amount.
+func (c *Claim) wanted(filter *fact.Filter) bool {
+	return filter.KeepsStatus(c.Status) || c.Rivalled && filter.KeepsStatus(fact.New) || c.Timed
+}
+
+// byPair yields the claims of each pair together.
+func byPair(claims []Claim) iter.Seq[[]Claim] {
+	return func(yield func([]Claim) bool) {
+		for rest := claims; len(rest) > 0; {
+			n := 1
+			for n < len(rest) && rest[n].Finding.Pair == rest[0].Finding.Pair {
+				n++
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
 }
 
 // mistyped reports whether an unlinked side is of a type that the property never has: a firm has no place of birth.

@@ -18,8 +18,14 @@ const centralFloor, peripheralFloor, portableFloor = 0.06, 0.1, 0.01
 // aloneFloor is the probability below which a sentence alone is taken to say nothing of a property.
 const aloneFloor = 0.02
 
+// aloneBar is what some sentence alone must reach when the subject is not the topic. Such pairs are many, and seldom facts.
+const aloneBar = 0.075
+
 // partSize is about how many findings are ranked together.
 const partSize = 4096
+
+// lookAhead is how many pairs are described before the first is classified, while their weights are fetched.
+const lookAhead = 2
 
 // Finding is a property that the classifier sees in one pair of a page.
 type Finding struct {
@@ -53,6 +59,8 @@ type Scorer struct {
 	writer            *pair.Writer
 	reader            *pair.Reader
 	classifier        classify.Scorer
+	expecter          classify.Expecter // The classifier, if it is one.
+	described         [lookAhead + 1]classify.Example
 	page              *link.Page
 	findings          []Finding
 	batch             boost.Batch
@@ -62,12 +70,15 @@ type Scorer struct {
 	rivals            rivals
 	claims            []Claim
 	votes             []Vote
+	read              []*Vote // Those in the head's batch.
 	features, crossed []uint32
 }
 
 // NewScorer returns a scorer with its own scratch memory.
 func (e *Engine) NewScorer() *Scorer {
-	return &Scorer{engine: e, model: e.Model, writer: pair.NewWriter(e.Linker), reader: pair.NewReader(e.Linker), classifier: e.Model.Classifier.NewScorer()}
+	s := &Scorer{engine: e, model: e.Model, writer: pair.NewWriter(e.Linker), reader: pair.NewReader(e.Linker), classifier: e.Model.Classifier.NewScorer()}
+	s.expecter, _ = s.classifier.(classify.Expecter)
+	return s
 }
 
 // Findings classifies and ranks the pairs of a page whose subject passes keep, which may be nil.
@@ -77,8 +88,14 @@ func (s *Scorer) Findings(p *link.Page, keep func(subject int32) bool) iter.Seq[
 		s.page, s.findings = p, s.findings[:0]
 		s.reader.Start(p)
 		pairs := s.writer.Pairs(p, keep)
+		for i := range min(len(pairs), lookAhead) {
+			s.describe(pairs, i)
+		}
 		for i := range pairs {
-			s.classifyPair(&pairs[i])
+			if i+lookAhead < len(pairs) {
+				s.describe(pairs, i+lookAhead)
+			}
+			s.classifyPair(&pairs[i], s.described[i%len(s.described)])
 			// Rivals mostly share a subject, so a part ends with one if it can.
 			full := len(s.findings) >= partSize
 			if i < len(pairs)-1 && (!full || pairs[i+1].Subject == pairs[i].Subject && len(s.findings) < 8*partSize) {
@@ -93,7 +110,18 @@ func (s *Scorer) Findings(p *link.Page, keep func(subject int32) bool) iter.Seq[
 	}
 }
 
-func (s *Scorer) classifyPair(x *pair.Pair) {
+// describe makes the example of a pair, and warns the classifier of it.
+func (s *Scorer) describe(pairs []pair.Pair, i int) {
+	e := &s.described[i%len(s.described)]
+	supports := e.Supports[:0]
+	*e = s.writer.Example(&pairs[i])
+	e.Supports = append(supports, e.Supports...)
+	if s.expecter != nil {
+		s.expecter.Expect(e.Supports)
+	}
+}
+
+func (s *Scorer) classifyPair(x *pair.Pair, text classify.Example) {
 	p, portable := s.page, s.model.Profile.Portable
 	subject, candidates := p.Best(x.Subject), p.Candidates(x.Object)
 	if portable {
@@ -107,8 +135,11 @@ func (s *Scorer) classifyPair(x *pair.Pair) {
 	if s.Forces != nil {
 		forced = s.Forces(x)
 	}
-	text := s.writer.Example(x)
-	if !portable && !s.readAlone(text) && forced == nil {
+	least := float32(aloneFloor)
+	if x.Subject != p.Topic {
+		least = aloneBar
+	}
+	if !portable && s.readAlone(text) < least && forced == nil {
 		return
 	}
 	if byText {
@@ -122,16 +153,18 @@ func (s *Scorer) classifyPair(x *pair.Pair) {
 	}
 }
 
-// readAlone classifies each support of a pair by its sentence alone, and reports whether any says something.
+// readAlone classifies each support of a pair by its sentence alone, and returns the highest probability.
 // Most pairs only stand together, and this spares them the cost of their candidates.
-func (s *Scorer) readAlone(text classify.Example) (says bool) {
+func (s *Scorer) readAlone(text classify.Example) (best float32) {
 	e := s.writer.SentenceOnly(text)
 	for i := range text.Supports {
 		e.Supports = text.Supports[i : i+1]
 		s.alone[i] = append(s.alone[i][:0], s.predict(e, aloneFloor)...)
-		says = says || len(s.alone[i]) > 0
+		for _, p := range s.alone[i] {
+			best = max(best, p.Probability)
+		}
 	}
-	return says
+	return best
 }
 
 func (s *Scorer) classify(e classify.Example, x Finding, forced []int32) {

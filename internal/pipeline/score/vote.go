@@ -97,40 +97,45 @@ func (s *Scorer) logit(e classify.Example, label int32, floor float32) float32 {
 	return boost.Logit(probabilityOf(label, s.predict(e, floor)))
 }
 
-// state has the head weigh every vote of the claims.
+// state has the head weigh the votes of the claims. Where people's labels taught the ranker what is stated,
+// the two are averaged, as each errs on other text.
 func (s *Scorer) state() {
+	portable := s.model.Profile.Portable
 	s.batch.Reset(len(s.votes), measures)
+	s.read = s.read[:0]
 	for i := range s.claims {
 		c := &s.claims[i]
 		for j := range c.Votes {
-			k := s.Case(c, c.Votes[j].Support)
-			c.Votes[j].Stated = s.Read(&k, c.Finding.Label)
-			s.batch.Add(k.Measures[:])
-		}
-	}
-	logits := s.batch.Scores(s.model.Head.Trees)
-	for _, c := range s.claims {
-		for i := range c.Votes {
-			v := &c.Votes[i]
-			if s.model.Profile.Portable {
-				v.Stated = s.secondOpinion(v, v.Stated+logits[i], c.Finding)
-			} else {
-				v.SetStated(v.Stated + logits[i])
+			switch v := &c.Votes[j]; {
+			case v.Guess:
+			case portable && !s.headKnows(c.Finding, v.Support):
+				v.Stated = s.calibrated(v)
+			default:
+				k := s.Case(c, v.Support)
+				v.Stated = s.Read(&k, c.Finding.Label)
+				s.batch.Add(k.Measures[:])
+				s.read = append(s.read, v)
 			}
 		}
-		logits = logits[len(c.Votes):]
+	}
+	for i, logit := range s.batch.Scores(s.model.Head.Trees) {
+		if v := s.read[i]; portable {
+			v.Stated = (v.Stated + logit + s.calibrated(v)) / 2
+		} else {
+			v.SetStated(v.Stated + logit)
+		}
 	}
 }
 
-// secondOpinion averages the head's log-odds with the ranker's, where people's labels taught that what is stated.
-// Each errs on other text. For a property that the head never met, the ranker knows best.
-func (s *Scorer) secondOpinion(v *Vote, logit float32, x *Finding) float32 {
-	ranked := boost.Logit(s.model.Rankers[v.Mode].Probability(Summarise([]float32{v.Score}), v.Peripheral) * v.Linked)
-	ofFirm := x.Pair.Supports[v.Support].Order == pair.SubjectElsewhere && x.Pair.Subject != s.page.Topic
-	if s.engine.Properties[x.Label].read.Examples == 0 || ofFirm || s.page.Form(x.Pair.Object) == mention.Title { // The head read no such pairs.
-		return ranked
-	}
-	return (logit + ranked) / 2
+// calibrated returns the ranker's calibrated log-odds for one vote alone.
+func (s *Scorer) calibrated(v *Vote) float32 {
+	return boost.Logit(s.model.Rankers[v.Mode].Probability(Summarise([]float32{v.Score}), v.Peripheral) * v.Linked)
+}
+
+// headKnows reports whether the head learned from the property of a finding, and from such pairs.
+func (s *Scorer) headKnows(x *Finding, support int32) bool {
+	ofFirm := x.Pair.Supports[support].Order == pair.SubjectElsewhere && x.Pair.Subject != s.page.Topic
+	return s.engine.Properties[x.Label].read.Examples > 0 && !ofFirm && s.page.Form(x.Pair.Object) != mention.Title
 }
 
 // shareAmongNamesakes makes the claims that differ only in who their object is add up to at most one.
@@ -139,13 +144,7 @@ func (s *Scorer) shareAmongNamesakes() {
 	best := func(c *Claim) float32 {
 		return odds(slices.MaxFunc(c.Votes, func(a, b Vote) int { return cmp.Compare(a.Stated, b.Stated) }).Stated)
 	}
-	for rest := s.claims; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].Finding.Pair == rest[0].Finding.Pair {
-			n++
-		}
-		same := rest[:n]
-		rest = rest[n:]
+	for same := range byPair(s.claims) {
 		for i := range same {
 			c := &same[i]
 			for j := range same {
