@@ -66,7 +66,7 @@ func (r *round) newLabeller(s shares) *labeller {
 
 func (l *labeller) label(page *sample.Member, parse *nlp.Doc, b *batch) {
 	p := l.reader.Read(&page.Document, parse)
-	b.words += len(p.Words)
+	b.pages, b.words = b.pages+1, b.words+len(p.Words)
 	l.random.Seed(l.Seed, page.Hash)
 	l.subject = kb.None
 	if l.speller != nil {
@@ -79,7 +79,7 @@ func (l *labeller) label(page *sample.Member, parse *nlp.Doc, b *batch) {
 		return c != nil && float64(c.Probability) >= sureSubject && !l.view.Holds(c.Entity)
 	})
 	// Nearly every page names some hidden subject; a share of those is enough.
-	if l.view.Holds(p.Entity) || held && (p.Entity == kb.None || l.positive >= 1 || page.Hash%8 == 0) {
+	if l.view.Holds(p.Entity) || held && (p.Entity == kb.None || l.positive >= 1 && !l.partly || page.Hash%8 == 0) {
 		b.held = append(b.held, page)
 	}
 	if l.matcher != nil {

@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/factmill/factmill/internal/ml/classify"
@@ -15,12 +16,15 @@ import (
 
 // Budgets of distant examples, which bound the memory and time of training.
 const (
-	maxPositives = 330_000
-	maxNegatives = 600_000
+	maxPositives = 250_000
+	maxNegatives = 450_000
 	// A small corpus keeps fewer negatives: more would cost time, and teach that the facts which the KB lacks are false.
 	minNegatives, negativesEachPositive, negativesEachPage = 15_000, 6, 3
 	// Without an entity's features there is less to learn, and people's labels must not drown.
-	portableShare = 0.3
+	portableShare = 0.4
+	// Reading a page costs more than learning from it, so a large sample is labelled only until its positives
+	// fill the budget. This share of it always is, to keep the examples varied.
+	leastPages = 0.5
 )
 
 const (
@@ -35,8 +39,8 @@ type batch struct {
 	spelled  []SpelledExample
 	held     []*sample.Member
 	// What there was before sampling.
-	words, pairs, positives int
-	shares                  shares
+	pages, words, pairs, positives int
+	shares                         shares
 }
 
 // arena holds the features of one thread's examples, in blocks.
@@ -120,6 +124,10 @@ func (r *round) distant(ctx context.Context) iter.Seq2[*batch, error] {
 		}
 		positives, negatives := 1+scale*pilot.shares.positive, 1+scale*pilot.shares.negative
 		wanted := min(budget*maxNegatives, max(negativesEachPositive*positives, minNegatives, negativesEachPage*float64(len(pages))))
+		if share := max(maxPositives/positives, leastPages); share < 1 && !r.Profile.Portable && len(r.reviews) == 0 {
+			pages, positives, negatives = pages[:int(math.Ceil(share*float64(len(pages))))], share*positives, share*negatives
+			r.partly = true
+		}
 		// The first batch is empty, with room for all the others.
 		if yield(&batch{examples: make([]classify.Example, 0, int(1.1*(min(budget*maxPositives, positives)+min(wanted, negatives))))}, nil) {
 			label(pages, shares{budget * maxPositives / positives, wanted / negatives})(yield)
@@ -140,7 +148,7 @@ func (r *round) examples(ctx context.Context) ([]classify.Example, error) {
 	}
 	err := all.gather(r.labelled(ctx))
 	r.heldPages = all.held
-	r.model.Report = score.Report{Pages: len(r.Sample.Pages) + len(r.Gold), Words: all.words, Pairs: all.pairs, Labels: all.positives}
+	r.model.Report = score.Report{Pages: all.pages + len(r.Gold), Words: all.words, Pairs: all.pairs, Labels: all.positives}
 	return all.examples, err
 }
 
@@ -154,7 +162,7 @@ func (b *batch) gather(batches iter.Seq2[*batch, error]) error {
 			b.examples, add.examples = add.examples, nil
 		}
 		b.examples, b.held = append(b.examples, add.examples...), append(b.held, add.held...)
-		b.words, b.pairs, b.positives = b.words+add.words, b.pairs+add.pairs, b.positives+add.positives
+		b.pages, b.words, b.pairs, b.positives = b.pages+add.pages, b.words+add.words, b.pairs+add.pairs, b.positives+add.positives
 		b.shares = shares{b.shares.positive + add.shares.positive, b.shares.negative + add.shares.negative}
 	}
 	return nil

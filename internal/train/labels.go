@@ -142,7 +142,7 @@ func (r *round) networkFor(all []classify.Example) network.Options {
 	for i := range all {
 		positives += min(len(all[i].Labels), 1)
 	}
-	o := network.Options{Width: 64, MaxFeatures: 250_000, Rate: 0.08, Damping: 0.05, Dropout: 0.25}
+	o := network.Options{Width: 64, MaxFeatures: 128_000, Rate: 0.08, Damping: 0.05, Dropout: 0.25}
 	o.Epochs = min(max(5000/(positives+1), 2), 8)
 	switch {
 	case len(r.Sample.Pages) == 0:

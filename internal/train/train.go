@@ -154,6 +154,7 @@ type round struct {
 	jobLabels []int32
 	// The pages that name a hidden subject.
 	heldPages []*sample.Member
+	partly    bool // Only some of the sample's pages are labelled.
 	spells    bool // Its examples are spelled out too.
 }
 
@@ -213,6 +214,9 @@ func (r *round) learnLexicon(ctx context.Context) error {
 		reader.Counting = true
 		usages <- usage
 		return func(p *sample.Member, parse *nlp.Doc, _ *struct{}) {
+			if r.view.Holds(r.KB.OfPage(p.Entity, p.Title)) {
+				return
+			}
 			if page := reader.Read(&p.Document, parse); !r.view.Holds(page.Entity) {
 				reader.Count(usage)
 			}
