@@ -19,20 +19,17 @@ const maxLine = 64 << 20
 // which do not depend on how the documents are divided among calls.
 func (e *Extractor) Map(ctx context.Context, docs iter.Seq2[Document, error], w io.Writer) error {
 	var text []byte
-	lines := merge.NewLines(e.engine)
-	for batch, err := range e.mapAll(ctx, corpus.Prepared(docs), nil) {
+	lines, out := merge.NewLines(e.engine), bufio.NewWriterSize(w, 1<<16)
+	for record, err := range merge.Unpacked(e.mapAll(ctx, corpus.Prepared(docs), nil)) {
 		if err != nil {
 			return err
 		}
-		text = text[:0]
-		for record := range merge.Records(batch) {
-			text = lines.Append(text, record)
-		}
-		if _, err := w.Write(text); err != nil {
+		text = lines.Append(text[:0], record)
+		if _, err := out.Write(text); err != nil {
 			return err
 		}
 	}
-	return e.engine.Err()
+	return cmp.Or(out.Flush(), e.engine.Err())
 }
 
 // Reduce is the second half of Stream. It reads lines from Map, with the same model, in bytewise order of their keys.

@@ -20,6 +20,7 @@ import (
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/merge"
 	"github.com/factmill/factmill/internal/pipeline/pair"
+	"github.com/factmill/factmill/internal/pipeline/piece"
 	"github.com/factmill/factmill/internal/pipeline/qualify"
 	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
@@ -64,11 +65,11 @@ type shared struct {
 }
 
 type worker struct {
-	parser  *nlp.Parser
-	cached  sample.ParseReader
-	linker  *link.Reader
-	mapper  *merge.Mapper
-	records []byte
+	parse           func(text string) *nlp.Doc
+	cached          sample.ParseReader
+	linker          *link.Reader
+	mapper          *merge.Mapper
+	records, packed []byte
 }
 
 // NewExtractor binds a model to a KB.
@@ -95,7 +96,10 @@ func NewExtractor(c Config) (_ *Extractor, err error) {
 		return nil, err
 	}
 	s.engine.Linker.Encoder = encoder.Fast(c.Parser)
-	s.workers.New = func() any { return &worker{linker: s.engine.Linker.NewReader(), mapper: merge.NewMapper(s.engine)} }
+	s.workers.New = func() any {
+		parser := sync.OnceValue(c.Parser.NewParser)
+		return &worker{parse: func(text string) *nlp.Doc { return parser().Parse(text) }, linker: s.engine.Linker.NewReader(), mapper: merge.NewMapper(s.engine)}
+	}
 	e := (&Extractor{shared: s}).With(*cmp.Or(c.Filter, &fact.Filter{MinConfidence: DefaultMinConfidence}), c.Explain)
 	return e, e.CheckFilter()
 }
@@ -203,7 +207,7 @@ const (
 
 func documentSize(d Document) int { return len(d.Text) + 64 }
 
-// mapAll yields the records of each batch of documents.
+// mapAll yields the packed records of each batch of documents.
 func (e *Extractor) mapAll(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store) iter.Seq2[[]byte, error] {
 	limit := batchBytes
 	if store != nil {
@@ -244,36 +248,65 @@ func writeDocument(w io.Writer, settings string, d *Document) error {
 	return err
 }
 
-func (e *Extractor) mapBatch(ctx context.Context, docs []Document) (records []byte, err error) {
+// mapBatch returns the records of some documents, packed.
+func (e *Extractor) mapBatch(ctx context.Context, docs []Document) ([]byte, error) {
 	w := e.workers.Get().(*worker)
 	defer e.workers.Put(w)
-	records = w.records[:0]
-	for i := range docs {
-		doc := &docs[i]
-		parse := doc.Parse
-		if page := e.parsed.Find(doc.Text); parse == nil && page != nil && page.Parse == nil {
-			parse, err = page.ParsedInto(&w.cached)
+	w.records, w.packed = w.records[:0], w.packed[:0]
+	pieces := piece.Reader{Bytes: piece.Bytes, Parse: w.parse, Link: w.linker.Read}
+	parses, cached := e.parseBatch(w, docs)
+	for i, parse := range parses {
+		var err error
+		if cached[i] != nil {
+			parse, err = cached[i].ParsedInto(&w.cached)
 		}
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
 			return nil, err
 		}
-		if parse == nil {
-			if w.parser == nil {
-				w.parser = e.config.Parser.NewParser()
+		for page := range pieces.Pages(&docs[i], parse) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
 			}
-			parse = w.parser.Parse(doc.Text)
+			w.records = w.mapper.Map(w.records, page, &e.options)
+			if len(w.records) > checkpointBytes {
+				w.records, w.packed = w.records[:0], merge.Pack(w.packed, w.records)
+			}
 		}
-		if long := slices.IndexFunc(parse.Sentences, func(s nlp.Sentence) bool { return len(s.Tokens) > pair.MaxSentenceWords }); long >= 0 {
-			e.config.Warn(fmt.Errorf("%s: sentence %d gives no facts, as none of over %d words does; split it", doc.ID, long+1, pair.MaxSentenceWords))
+	}
+	w.packed = merge.Pack(w.packed, w.records)
+	batch := w.packed
+	if len(batch) > checkpointBytes {
+		w.records, w.packed = nil, nil // Too large to keep for the next batch.
+		return batch, nil
+	}
+	return slices.Clone(batch), nil
+}
+
+// parseBatch returns each document's parse, or else the page of the sample that has it. A long one may have neither.
+// Parsing them all before any is read keeps the parser's tables and the model's from taking turns in the cache.
+func (e *Extractor) parseBatch(w *worker, docs []Document) (parses []*nlp.Doc, cached []*sample.Member) {
+	parses, cached = make([]*nlp.Doc, len(docs)), make([]*sample.Member, len(docs))
+	for i := range docs {
+		switch doc, page := &docs[i], e.parsed.Find(docs[i].Text); {
+		case doc.Parse != nil:
+			parses[i] = doc.Parse
+			e.warnOfLongSentence(doc)
+		case len(doc.Text) > piece.Bytes: // It is parsed in pieces, so that it is cut alike with or without a sample.
+		case page != nil && page.Parse == nil:
+			cached[i] = page
+		default:
+			parses[i] = w.parse(doc.Text)
 		}
-		records = w.mapper.Map(records, w.linker.Read(doc, parse), &e.options)
 	}
-	w.records = records
-	if len(records) > 4*checkpointBytes {
-		w.records = nil // Too large to keep for the next batch.
-		return records, nil
+	return parses, cached
+}
+
+// warnOfLongSentence checks the parse that a document came with. Our own parser makes no such sentence.
+func (e *Extractor) warnOfLongSentence(doc *Document) {
+	long := slices.IndexFunc(doc.Parse.Sentences, func(s nlp.Sentence) bool { return len(s.Tokens) > pair.MaxSentenceWords })
+	if long >= 0 {
+		e.config.Warn(fmt.Errorf("%s: sentence %d gives no facts, as none of over %d words does; split it", doc.ID, long+1, pair.MaxSentenceWords))
 	}
-	return slices.Clone(records), nil
 }
 
 // reduce sorts the records of every batch, and merges them into facts.
@@ -281,9 +314,9 @@ func (e *Extractor) reduce(ctx context.Context, batches iter.Seq2[[]byte, error]
 	sorted := func(yield func([]byte, error) bool) {
 		sorter := spill.New(e.config.WorkDir, merge.SortMemory)
 		defer sorter.Close() //nolint:errcheck // A nameless temporary file.
-		for batch, err := range batches {
-			for record := range merge.Records(batch) {
-				err = cmp.Or(err, sorter.Add(record))
+		for record, err := range merge.Unpacked(batches) {
+			if err == nil {
+				err = sorter.Add(record)
 			}
 			if err != nil {
 				yield(nil, err)

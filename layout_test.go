@@ -20,7 +20,7 @@ var layers = []string{
 	"internal/pipeline/encoder",
 	"internal/pipeline/mention",
 	"internal/pipeline/link",
-	"internal/pipeline/pair",
+	"internal/pipeline/piece internal/pipeline/pair",
 	"internal/pipeline/score internal/pipeline/qualify",
 	"internal/pipeline/merge",
 	"internal/pipeline/node",

@@ -58,6 +58,8 @@ type Page struct {
 	*mention.Discourse
 	Doc    *corpus.Document
 	Entity kb.Entity // The topic's entity, or kb.None.
+	// Context is how many sentences, at the start of a piece of a long document, earlier pieces have read. They give no facts.
+	Context int32
 
 	links      []referentLink
 	candidates []Candidate
@@ -141,7 +143,7 @@ func (r *Reader) Read(doc *corpus.Document, parse *nlp.Doc) *Page {
 		return r.ReadTerms(doc, parse, r.Vectors(parse), r.FindTerms)
 	}
 	p, title := &r.page, doc.Title
-	p.Doc, p.Entity = doc, kb.None
+	p.Doc, p.Entity, p.Context = doc, kb.None, 0
 	if r.View != nil {
 		p.Entity = r.View.KB.OfPage(doc.Entity, doc.Title)
 	}

@@ -71,7 +71,7 @@ func (r *Reader) Vectors(parse *nlp.Doc) simd.Matrix {
 func (r *Reader) ReadTerms(doc *corpus.Document, parse *nlp.Doc, vectors simd.Matrix, find func(*mention.Discourse) []Term) *Page {
 	p := &r.page
 	var terms []Term
-	p.Doc, p.Entity = doc, kb.None
+	p.Doc, p.Entity, p.Context = doc, kb.None, 0
 	p.Discourse = r.mentions.FindSpans(parse, vectors, r.Terms().Classes, func(words *mention.Discourse) []mention.Span {
 		terms = find(words)
 		return Spans(terms)

@@ -43,8 +43,10 @@ func NewMapper(e *score.Engine) *Mapper { return &Mapper{engine: e, scorer: e.Ne
 
 // Map appends the records of one page to out, each after its length; see Records.
 func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
-	m.page, m.points, m.textKey = page, codepoint.NewIndex(page.Text), 0
-	m.today = date.OfWriting(page.Doc.Date, page.Text)
+	m.page = page
+	if page.Context == 0 { // Or else it is a later piece of the last page's text.
+		m.points, m.textKey, m.today = codepoint.NewIndex(page.Text), 0, date.OfWriting(page.Doc.Date, page.Text)
+	}
 	for findings := range m.scorer.Findings(page, nil) {
 		for _, c := range m.scorer.Claims(findings, &opts.Filter) {
 			out = m.appendClaim(out, &c, opts)

@@ -25,12 +25,12 @@ func (w *Writer) Example(pair *Pair) classify.Example {
 	p := w.page
 	subject, object := &w.sides[pair.Subject][0], &w.sides[pair.Object][1]
 	if *subject == nil {
-		*subject = w.subject(pair.Subject)
+		*subject = w.keep(w.subject(pair.Subject))
 	}
 	if *object == nil {
-		*object = w.object(pair.Object)
+		*object = w.keep(w.object(pair.Object))
 	}
-	if len(w.out) > 1<<16 { // The sides keep the old memory alive; a long page must not add to it for ever.
+	if len(w.out) > 1<<16 { // Earlier examples may still be in use, but a long page must not add to them for ever.
 		w.out = make([]uint32, 0, 1<<17)
 	}
 	w.supports = w.supports[:0]
@@ -47,6 +47,13 @@ func (w *Writer) Example(pair *Pair) classify.Example {
 		return p.Words[p.Mentions[p.Referents[r].Fullest].Head].Lower
 	}
 	return classify.Example{Subject: *subject, Object: *object, Supports: w.supports, X: head(pair.Subject), Y: head(pair.Object)}
+}
+
+// keep copies the features of a side, which last as long as the page, from among those that do not.
+func (w *Writer) keep(features []uint32) []uint32 {
+	start := len(w.kept)
+	w.kept = append(w.kept, features...)
+	return slices.Clip(w.kept[start:])
 }
 
 func (w *Writer) subject(r int32) []uint32 {

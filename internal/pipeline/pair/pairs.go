@@ -126,6 +126,9 @@ func (w *Writer) onlyPartOfName(m *mention.Mention) bool {
 }
 
 func (w *Writer) note(sentence, subject, object int32, order Order, steps int) {
+	if sentence < w.page.Context {
+		return
+	}
 	mentions := w.page.Mentions
 	pair := uint64(mentions[subject].Referent)<<32 | uint64(mentions[object].Referent)
 	w.found = append(w.found, Support{subject, object, order, uint8(min(steps, 99)), 0, sentence, pair})

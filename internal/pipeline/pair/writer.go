@@ -33,6 +33,7 @@ type Writer struct {
 	pairs     []Pair
 	found     []Support
 	sides     [][2][]uint32 // Each referent's features as a subject and as an object.
+	kept      []uint32      // The memory of sides.
 	places    []atom        // The first that the page names.
 	out       []uint32
 	nodes     []classify.Node
@@ -54,7 +55,7 @@ func NewWriter(l *link.Linker) *Writer {
 
 // Start starts a page whose pairs another writer found.
 func (w *Writer) Start(p *link.Page) {
-	w.page = p
+	w.page, w.kept = p, w.kept[:0]
 	w.wordPath = slices.Grow(w.wordPath[:0], len(p.Words))[:len(p.Words)]
 	w.sides = slices.Grow(w.sides[:0], len(p.Referents))[:len(p.Referents)]
 	w.stems = slices.Grow(w.stems[:0], len(p.Words))[:len(p.Words)]
