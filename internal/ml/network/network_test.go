@@ -71,6 +71,24 @@ func TestOverfitSaveReload(t *testing.T) {
 	}
 }
 
+func TestExpectingChangesNoScore(t *testing.T) {
+	examples := puzzle(300)
+	for i := range examples { // More bags than a scorer remembers.
+		examples[i].Supports[1].Features = append(examples[i].Supports[1].Features, uint32(100+i))
+	}
+	c, err := Load(stored(t, examples, 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	plain, warned := c.NewScorer(), c.NewScorer()
+	for i, e := range examples {
+		warned.(classify.Expecter).Expect(examples[(i+i%4)%len(examples)].Supports)
+		if got, want := warned.Score(&e, 0, nil), plain.Score(&e, 0, nil); !slices.Equal(got, want) {
+			t.Fatalf("example %d gets %v, want %v", i, got, want)
+		}
+	}
+}
+
 func TestGradientMatchesTheLoss(t *testing.T) {
 	checkGradient(t, small, func(p float64) float64 { return -0.5 * math.Log(1-p) })
 	primed := small

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// reach is how many mentions back a short name or a pronoun looks. It keeps a long document linear in time.
-	reach = 120
+	// Reach is how many mentions back a short name or a pronoun looks. It keeps a long document linear in time.
+	Reach = 120
 	// firstNameReach is how many sentences back a bare first name looks.
 	firstNameReach = 4
 	// topicBonus is how much likelier a pronoun is to mean the page's topic, in the units of salience.
@@ -195,7 +195,7 @@ func (p *Discourse) sameName(run Run, kind Type) int32 {
 	if run.End-run.Start > 3 {
 		return None
 	}
-	for m := int32(len(p.Mentions)) - 1; m >= max(0, int32(len(p.Mentions))-reach); m-- {
+	for m := int32(len(p.Mentions)) - 1; m >= max(0, int32(len(p.Mentions))-Reach); m-- {
 		if r := p.Mentions[m].Referent; p.Referents[r].last == m && p.abbreviates(run, kind, r) {
 			return r
 		}

@@ -125,7 +125,7 @@ func (p *Discourse) filerAt(i int32) int32 {
 	if !p.extras.News || !we && !p.isFilerNoun(i) {
 		return None
 	}
-	first := p.Referents[:min(len(p.Referents), reach)]
+	first := p.Referents[:min(len(p.Referents), Reach)]
 	r := slices.IndexFunc(first, func(ref Referent) bool {
 		m := &p.Mentions[ref.Fullest]
 		return m.Form == Name && (p.is(m.End-1, lang.LegalForm) || !we && ref.Type == Organisation)

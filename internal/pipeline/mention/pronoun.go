@@ -18,7 +18,7 @@ func (p *Discourse) mostSalient(i int32, fit func(r int32) float32) int32 {
 	if p.Topic != None {
 		try(p.Topic, topicBonus*min(1, float32(len(p.title)+len(p.Referents[p.Topic].Nouns))))
 	}
-	for m := int32(len(p.Mentions)) - 1; m >= max(0, int32(len(p.Mentions))-reach/4); m-- {
+	for m := int32(len(p.Mentions)) - 1; m >= max(0, int32(len(p.Mentions))-Reach/4); m-- {
 		if r := p.Mentions[m].Referent; p.Referents[r].last == m {
 			try(r, 0)
 		}

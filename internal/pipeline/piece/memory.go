@@ -23,6 +23,7 @@ const (
 type memory struct {
 	recent, older map[uint64]introduction // By the name's key.
 	tokens        int                     // Of recent.
+	inView        []*nlp.Sentence         // Those of the latest names, for which a new short name may yet stand.
 }
 
 // introduction is the sentence that first spelled a name so, and the one that names its referent most fully. They may be the same.
@@ -43,29 +44,36 @@ func (m *memory) remember(p *link.Page, sentences []nlp.Sentence) {
 		}
 		return copies[i]
 	}
+	introduce := func(x *mention.Mention) introduction {
+		return introduction{sentenceOf(x), sentenceOf(&p.Mentions[p.Referents[x.Referent].Fullest])}
+	}
 	for i := range p.Mentions {
 		x := &p.Mentions[i]
 		key := kb.NameKey(p.Bytes(x).In(p.Text))
 		if _, known := m.recent[key]; !known && x.Form == mention.Name {
-			m.recent[key] = introduction{sentenceOf(x), sentenceOf(&p.Mentions[p.Referents[x.Referent].Fullest])}
+			m.recent[key] = introduce(x)
+		}
+	}
+	m.inView = m.inView[:0]
+	for i, names := len(p.Mentions)-1, 0; i >= 0 && names < mention.Reach; i-- {
+		if x := &p.Mentions[i]; x.Form == mention.Name {
+			found := introduce(x)
+			m.inView, names = append(m.inView, found[:]...), names+1
 		}
 	}
 }
 
-// recall returns the sentences that introduced the names which some later ones spell, in no order.
+// recall returns the sentences that are in view, and those that introduced the names which some later ones spell.
 func (m *memory) recall(text string, later []nlp.Sentence) (recalled []nlp.Sentence) {
 	taken, tokens := map[int32]bool{}, 0
-	take := func(key uint64) {
-		found, known := m.recent[key]
-		if !known {
-			found = m.older[key]
-		}
-		for _, s := range found {
+	take := func(sentences []*nlp.Sentence) {
+		for _, s := range sentences {
 			if s != nil && !taken[s.Start] && tokens < recalledTokens {
 				recalled, taken[s.Start], tokens = append(recalled, *s), true, tokens+len(s.Tokens)
 			}
 		}
 	}
+	take(m.inView)
 	for _, s := range later {
 		for i, first := range s.Tokens {
 			if r, _ := utf8.DecodeRuneInString(text[first.Start:]); !unicode.IsUpper(r) {
@@ -74,7 +82,11 @@ func (m *memory) recall(text string, later []nlp.Sentence) (recalled []nlp.Sente
 			key := uint64(0)
 			for _, t := range s.Tokens[i:min(i+maxNameWords, len(s.Tokens))] {
 				key = kb.ExtendKey(key, text[t.Start:t.End])
-				take(key)
+				found, known := m.recent[key]
+				if !known {
+					found = m.older[key]
+				}
+				take(found[:])
 			}
 		}
 	}
