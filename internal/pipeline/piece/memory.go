@@ -1,6 +1,7 @@
 package piece
 
 import (
+	"iter"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -23,7 +24,8 @@ const (
 type memory struct {
 	recent, older map[uint64]introduction // By the name's key.
 	tokens        int                     // Of recent.
-	inView        []*nlp.Sentence         // Those of the latest names, for which a new short name may yet stand.
+	// inView introduces the first names, one of which "the Company" may be, and the latest, for which a new short name may stand.
+	inView []*nlp.Sentence
 }
 
 // introduction is the sentence that first spelled a name so, and the one that names its referent most fully. They may be the same.
@@ -55,10 +57,13 @@ func (m *memory) remember(p *link.Page, sentences []nlp.Sentence) {
 		}
 	}
 	m.inView = m.inView[:0]
-	for i, names := len(p.Mentions)-1, 0; i >= 0 && names < mention.Reach; i-- {
-		if x := &p.Mentions[i]; x.Form == mention.Name {
-			found := introduce(x)
-			m.inView, names = append(m.inView, found[:]...), names+1
+	for _, mentions := range []iter.Seq2[int, mention.Mention]{slices.All(p.Mentions), slices.Backward(p.Mentions)} {
+		names := 0
+		for _, x := range mentions {
+			if x.Form == mention.Name && names < mention.Reach {
+				found := introduce(&x)
+				m.inView, names = append(m.inView, found[:]...), names+1
+			}
 		}
 	}
 }

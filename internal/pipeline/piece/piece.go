@@ -2,8 +2,8 @@
 //
 // A piece is an ordinary page over the document's whole text, so its offsets and keys need no mending. It holds only
 // some of the sentences: first its context, and then its own. The context is the document's opening, which gives
-// the topic; the sentences that introduced the latest names, and those that recur in the piece; and the last few, for pronouns.
-// Whatever reads the page then resolves a name as it did before, and needs no state of its own.
+// the topic; the sentences that introduced its first names, its latest, and those that recur in the piece; and the
+// last few, for pronouns. Whatever reads the page then resolves a name as it did before, with no state of its own.
 package piece
 
 import (

@@ -57,6 +57,17 @@ func TestPiecesResolveAsTheWholeDoes(t *testing.T) {
 	}
 }
 
+func TestTheCompanyIsTheFirstFirmInEveryPiece(t *testing.T) {
+	text := strings.Repeat("Rain fell all day.\n", 15) + "Norvane Inc. makes lenses.\n" +
+		strings.Repeat("Keltrix Ltd met Dana Whitlock.\n", 200) + "Sales of the Company rose.\n"
+	r := newReader()
+	r.Bytes, r.Link = 1000, link.New(nil, &link.Lexicon{}, pipeline.Profile{Portable: true, News: true}).NewReader().Read
+	all, _ := resolve(r, &corpus.Document{Text: text}, nil)
+	if last := all[len(all)-1]; last.fullest.In(text) != "Norvane Inc." {
+		t.Errorf("%q is read as %q", last.words.In(text), last.fullest.In(text))
+	}
+}
+
 func TestEveryCharacterIsReadOnce(t *testing.T) {
 	r := newReader()
 	rapid.Check(t, func(t *rapid.T) {
