@@ -244,7 +244,7 @@ func writeDocument(w io.Writer, settings string, d *Document) error {
 	if d.Parse != nil {
 		parse = sample.AppendParse(nil, d.Parse)
 	}
-	_, err := fmt.Fprintf(w, "%s %q %v %v %x %d %s", settings, []string{d.ID, d.Title, d.URL, d.Entity, d.Redirect}, d.Links, d.Citations, parse, len(d.Text), d.Text)
+	_, err := fmt.Fprintf(w, "%s %q %v %v %x %d %s", settings, []string{d.ID, d.Title, d.URL, d.Entity, d.Redirect}, d.Links, d.Citations, parse, len(d.Written()), d.Written())
 	return err
 }
 
@@ -282,11 +282,12 @@ func (e *Extractor) mapBatch(ctx context.Context, docs []Document) ([]byte, erro
 	return slices.Clone(batch), nil
 }
 
-// parseBatch returns each document's parse, or else the page of the sample that has it. A long one may have neither.
+// parseBatch mends the documents, and returns each one's parse, or else the page of the sample that has it. A long one may have neither.
 // Parsing them all before any is read keeps the parser's tables and the model's from taking turns in the cache.
 func (e *Extractor) parseBatch(w *worker, docs []Document) (parses []*nlp.Doc, cached []*sample.Member) {
 	parses, cached = make([]*nlp.Doc, len(docs)), make([]*sample.Member, len(docs))
 	for i := range docs {
+		docs[i].Mend()
 		switch doc, page := &docs[i], e.parsed.Find(docs[i].Text); {
 		case doc.Parse != nil:
 			parses[i] = doc.Parse

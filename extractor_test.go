@@ -220,6 +220,7 @@ func FuzzExtract(f *testing.F) {
 		{"", "Zoë 🎨 Müller (born c. 3 May 1950) was not born in Zürich, but in Köln. Was she?"},
 		{"Halvorn Steel (company)", "Halvorn Steel Inc. (HS) is based in Leeds,\r\nBristol and Graz.\n\nThe firm would later supply it in 44 BC."},
 		{"?", "\"If I'd…\" — Dr. X. 1/2/1950 $2000 the The THE\x00\u200b"},
+		{"", "<p>Ann L&eacute;e was born in Copen-\r\nhagen.[1]She died in\n3\n\fRome²."},
 		{"A", ""},
 	} {
 		f.Add(seed[0], seed[1])

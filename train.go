@@ -140,6 +140,9 @@ func (c *TrainConfig) prepare(ctx context.Context, docs iter.Seq2[Document, erro
 		return nil, err
 	}
 	pages := slices.Clone(job.Sample.Pages)
+	for _, p := range pages {
+		p.Mend()
+	}
 	for _, g := range job.Gold {
 		pages = append(pages, &g.Member)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/factmill/factmill/corpus/internal/mend"
 	"github.com/factmill/factmill/corpus/internal/prose"
 	"github.com/factmill/factmill/internal/stream/input"
 	"github.com/factmill/factmill/nlp"
@@ -35,7 +36,7 @@ type Document struct {
 	Retrieved      string // the day on which URL was read, in ISO 8601, if the source gives one
 	Disambiguation bool   // the page's markup says that it only lists namesakes
 
-	// Text is valid UTF-8, and a newline in it always ends a sentence.
+	// Text is valid UTF-8, and a newline in it ends a sentence, unless Mend finds a broken word or a page's end there.
 	Text      string
 	Links     []Link     // in order of Start
 	Citations []Citation // in order of At
@@ -48,6 +49,8 @@ type Document struct {
 
 	// Parse is the analysis of Text that CoNLL-U input came with, or nil.
 	Parse *nlp.Doc
+
+	mending *mend.Map // Nil unless Mend has changed Text.
 }
 
 // A Link is a hyperlink over Text[Start:End] to the page with the title Target.

@@ -32,12 +32,6 @@ var (
 		"thumb", "catlinks", "printfooter", "mw-editsection", "mw-portlet", "IPA", "sr-only", "visually-hidden",
 		"footnote-ref", "footnote-backref",
 	}
-	blockElements = []atom.Atom{
-		atom.P, atom.Div, atom.Section, atom.Article, atom.Main, atom.Header, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5,
-		atom.H6, atom.Ul, atom.Ol, atom.Li, atom.Dl, atom.Dt, atom.Dd, atom.Table, atom.Caption, atom.Tr, atom.Td, atom.Th,
-		atom.Blockquote, atom.Pre, atom.Address, atom.Figure, atom.Details, atom.Summary, atom.Hr, atom.Center, atom.Form,
-		atom.Fieldset, atom.Legend, atom.Hgroup, atom.Menu,
-	}
 )
 
 func splitHTML(s *stream) error {
@@ -157,7 +151,7 @@ func writeElement(out *prose.Builder, n *html.Node) {
 		out.WriteRaised(raised.FinishLine())
 	case n.DataAtom == atom.Pre && n.FirstChild != nil && n.FirstChild.DataAtom == atom.Code:
 		out.Break()
-	case slices.Contains(blockElements, n.DataAtom):
+	case slices.Contains(prose.BlockElements, n.DataAtom):
 		out.Break()
 		writeChildren(out, n)
 		out.Break()

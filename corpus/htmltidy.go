@@ -107,7 +107,7 @@ func shortItems(list *html.Node) (items []*html.Node) {
 		if item.DataAtom != atom.Li {
 			continue
 		}
-		if len(items) == maxItems || findElement(item, func(n *html.Node) bool { return slices.Contains(blockElements, n.DataAtom) }) != nil {
+		if len(items) == maxItems || findElement(item, func(n *html.Node) bool { return slices.Contains(prose.BlockElements, n.DataAtom) }) != nil {
 			return nil
 		}
 		words := wordsIn(item)

@@ -44,7 +44,7 @@ func unwrapOnce(text string) string {
 	if strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, '\r') < 0 {
 		return text
 	}
-	e := editor{text: text}
+	e := editor{text: text, paged: strings.Contains(text, "\f")}
 	paragraph := make([]line, 0, 16)
 	for at := 0; at < len(text); {
 		l := lineAt(text, at)
@@ -83,6 +83,7 @@ func lineAt(text string, start int) line {
 type editor struct {
 	text   string
 	edited []byte
+	paged  bool // The text has form feeds.
 }
 
 // setLineEnd makes c the last byte of the line's end, and a CR before it a space.
@@ -107,7 +108,7 @@ func (e *editor) joinWrapped(lines []line) {
 	width, wrapped := measureWrap(lines)
 	for i, l := range lines[:len(lines)-1] {
 		next := lines[i+1]
-		if l.width > maxWrapWidth || prose.IsListItem(next.text) || isRule(next.text) || isRule(l.text) {
+		if l.width > maxWrapWidth || isItem(lines, i+1) || isRule(next.text) || isRule(l.text) || e.isLeftToMend(l, next) {
 			continue
 		}
 		if runsOn(l, next) || wrapped && isFull(l, next, width) {
@@ -146,16 +147,25 @@ func isFull(l, next line, width int) bool {
 	return l.width+1+utf8.RuneCountInString(word) > width-width/6
 }
 
-// runsOn reports whether the words around a line end show that a sentence crosses it.
-func runsOn(l, next line) bool {
-	if !strings.Contains(l.text, " ") {
-		return false // a list of words, or "Sincerely,"
+func runsOn(l, next line) bool { return prose.RunsOn(l.text, next.text) }
+
+// isLeftToMend reports whether a line end breaks a word or stands by a page's number. [Document.Mend] needs to see those.
+func (e *editor) isLeftToMend(l, next line) bool {
+	isNumber := func(text string) bool {
+		number := prose.PageNumber(strings.TrimSpace(text))
+		return number == prose.MarkedNumber || number == prose.BareNumber && e.paged
 	}
-	if prose.Dangles(l.text) {
-		return true
+	_, _, broken := prose.CutHyphen(l.text, next.text)
+	foot, _, _ := strings.Cut(next.text, "\f")
+	return broken || isNumber(l.text[strings.LastIndexByte(l.text, '\f')+1:]) || isNumber(foot)
+}
+
+// isItem reports whether a line is an item of a list. A dash opens one only beside another or after a colon, as it can also be wrapped prose.
+func isItem(lines []line, i int) bool {
+	hasDash := func(i int) bool {
+		return i < len(lines) && (strings.HasPrefix(lines[i].text, "– ") || strings.HasPrefix(lines[i].text, "— "))
 	}
-	first, _ := utf8.DecodeRuneInString(next.text)
-	return unicode.IsLower(first) && !prose.EndsSentence(l.text) && strings.ToLower(l.text) != l.text
+	return prose.IsListItem(lines[i].text) || hasDash(i) && (hasDash(i-1) || hasDash(i+1) || strings.HasSuffix(lines[i-1].text, ":"))
 }
 
 // isRule reports whether a line only underlines a heading or parts two sections.

@@ -40,6 +40,7 @@ func (c *parseCmd) Run(s *session) error {
 		return func(docs []corpus.Document) (*bytes.Buffer, error) {
 			out := buffers.Get().(*bytes.Buffer)
 			for _, doc := range docs {
+				doc.Mend()
 				if err := nlp.WriteCoNLLU(out, doc.ID, parser.Parse(doc.Text)); err != nil {
 					return nil, err
 				}

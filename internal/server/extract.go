@@ -9,12 +9,12 @@ import (
 	"net/http"
 	"reflect"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/lang/codepoint"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -108,7 +108,8 @@ func (s *Server) addExtraction(a api) {
 			defer s.working.Release(1)
 			parser := parsers.Get().(*nlp.Parser)
 			defer parsers.Put(parser)
-			return describeParse(parser.Parse(doc.Text)), nil
+			doc.Mend()
+			return describeParse(&doc, parser.Parse(doc.Text)), nil
 		})
 }
 
@@ -164,24 +165,22 @@ func (s *Server) extract(ctx context.Context, in *extractRequest, docs []corpus.
 	return factList{orEmpty(facts)}, err
 }
 
-func describeParse(doc *nlp.Doc) parse {
-	var atByte int32
-	var atPoint int
-	point := func(at int32) int { // Offsets only rise.
-		atPoint, atByte = atPoint+utf8.RuneCountInString(doc.Text[atByte:at]), at
-		return atPoint
+func describeParse(source *corpus.Document, doc *nlp.Doc) parse {
+	points := codepoint.NewIndex(source.Written())
+	span := func(start, end int32) fact.Span {
+		written := source.WrittenSpan(nlp.Span{Start: start, End: end})
+		return fact.Span{points.Points(int(written.Start)), points.Points(int(written.End))}
 	}
 	sentences := make([]sentence, len(doc.Sentences))
 	for i, in := range doc.Sentences {
-		out := sentence{Span: fact.Span{point(in.Start)}, Tokens: make([]token, len(in.Tokens)), Names: make([]name, len(in.Names))}
+		out := sentence{Span: span(in.Start, in.End), Tokens: make([]token, len(in.Tokens)), Names: make([]name, len(in.Names))}
 		for j, t := range in.Tokens {
-			out.Tokens[j] = token{doc.Word(t), fact.Span{point(t.Start), point(t.End)}, t.Lemma, t.Tag.String(), t.Dep.String(), t.Head}
+			out.Tokens[j] = token{doc.Word(t), span(t.Start, t.End), t.Lemma, t.Tag.String(), t.Dep.String(), t.Head}
 		}
 		for j, n := range in.Names {
 			text := doc.Text[in.Tokens[n.Start].Start:in.Tokens[n.End-1].End]
 			out.Names[j] = name{text, fact.Span{out.Tokens[n.Start].Span[0], out.Tokens[n.End-1].Span[1]}, n.Kind.String()}
 		}
-		out.Span[1] = point(in.End)
 		sentences[i] = out
 	}
 	return parse{sentences}

@@ -15,7 +15,9 @@ import (
 	"github.com/factmill/factmill/nlp"
 )
 
+// newLabelled mends the document, so spans of its labels go through MendedSpan.
 func newLabelled(doc corpus.Document) *Labelled {
+	doc.Mend()
 	return &Labelled{Member: sample.Member{Document: doc, Hash: sample.Hash(doc.Text)}}
 }
 
@@ -33,14 +35,14 @@ func AppendGold(all []*Labelled, path string, weak bool, rename map[string]strin
 		if err != nil {
 			return nil, err
 		}
+		g := newLabelled(corpus.Document{ID: doc.ID, Title: doc.Title, Date: doc.Date, Text: doc.Text})
 		spans := func(in []fact.Span) (out []nlp.Span) {
 			for _, s := range in {
 				start, end := doc.Bytes(s)
-				out = append(out, nlp.Span{Start: int32(start), End: int32(end)})
+				out = append(out, g.MendedSpan(nlp.Span{Start: int32(start), End: int32(end)}))
 			}
 			return out
 		}
-		g := newLabelled(corpus.Document{ID: doc.ID, Title: doc.Title, Date: doc.Date, Text: doc.Text})
 		g.Weak, facts = weak, facts+len(doc.Facts)
 		for _, e := range doc.Entities {
 			g.Entities = append(g.Entities, Entity{ID: e.ID, Class: e.Type, Spans: spans(e.Spans)})
@@ -104,10 +106,10 @@ func (j *Job) AddReview(f *fact.Fact, accepted bool) {
 	}
 	doc.ID = fmt.Sprint("review ", len(j.readings)+1)
 	g := newLabelled(doc)
-	g.review = true
+	g.review, subject, object = true, g.MendedSpan(subject), g.MendedSpan(object)
 	g.Facts = []Label{{Property: f.Property, Subject: []nlp.Span{subject}, Object: []nlp.Span{object}, False: !accepted}}
 	j.Gold = append(j.Gold, g)
-	points := codepoint.NewIndex(doc.Text)
+	points := codepoint.NewIndex(g.Text)
 	j.readings = append(j.readings, reviewedSentence{
 		Reading{e.Document, e.ObjectSpan, cmp.Or(string(f.Subject), f.SubjectLabel), f.Property, cmp.Or(string(f.Object), f.ObjectLabel), accepted},
 		&g.Member, fact.Span{points.Points(int(object.Start)), points.Points(int(object.End))},

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/factmill/factmill/corpus/internal/prose"
-	"github.com/factmill/factmill/internal/ml/brown"
 )
 
 func layOut(pages [][]line) Document {
@@ -24,8 +23,8 @@ func layOut(pages [][]line) Document {
 		case endsInDash(lines[i-1].text, "–"):
 		case !endsInDash(lines[i-1].text, "-"):
 			text = append(text, ' ')
-		case words.isOneWord(lines[i-1].text, l.text):
-			text = text[:len(text)-1]
+		default:
+			text = append(text[:len(text)-1], words.Hyphen(strings.TrimSuffix(lines[i-1].text, "-"), l.text)...)
 		}
 		starts[i], text = len(text), append(text, l.text...)
 	}
@@ -91,34 +90,10 @@ func endsInDash(text, dash string) bool {
 	return strings.HasSuffix(text, dash) && !strings.HasSuffix(text, " "+dash)
 }
 
-// A vocabulary is the words of a document, in lower case.
-type vocabulary map[string]bool
-
-func isWordBreak(r rune) bool { return r != '-' && !unicode.IsLetter(r) }
-
-func wordsOf(lines []line) vocabulary {
-	words := vocabulary{}
+func wordsOf(lines []line) prose.Vocabulary {
+	words := prose.Vocabulary{}
 	for _, l := range lines {
-		for word := range strings.FieldsFuncSeq(strings.ToLower(l.text), isWordBreak) {
-			words[word] = true
-		}
+		words.Add(l.text)
 	}
 	return words
-}
-
-// isOneWord tells "manu-facturer" from "German-born" at a line end: by the document's own spelling, and then by English.
-func (v vocabulary) isOneWord(before, after string) bool {
-	notLetter := func(r rune) bool { return !unicode.IsLetter(r) }
-	before = strings.TrimSuffix(before, "-")
-	head := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]
-	tail := after[:strings.IndexFunc(after+" ", notLetter)]
-	first, _ := utf8.DecodeRuneInString(tail)
-	known := func(word string) bool { return brown.English().Find(word) != 0 }
-	switch {
-	case head == "" || !unicode.IsLower(first) || v[strings.ToLower(head+"-"+tail)]:
-		return false
-	case v[strings.ToLower(head+tail)] || known(head+tail):
-		return true
-	}
-	return min(len(head), len(tail)) < 3 || len(head+tail) < 7 || !known(head) || !known(tail)
 }

@@ -101,15 +101,15 @@ func (b *Builder) writeRune(r rune, rest string) {
 		if last := b.last(); last != 0 && last != ' ' && last != '(' && last != '\n' {
 			b.text = append(b.text, ' ')
 		}
-	case isInvisible(r):
+	case IsInvisible(r):
 	case b.mend(r, rest):
 		b.text, b.gap = utf8.AppendRune(b.text, r), false
 	}
 }
 
-// isInvisible reports whether r would only split a word. The joiners are not
+// IsInvisible reports whether r would only split a word. The joiners are not
 // among these, since Persian and emoji need them.
-func isInvisible(r rune) bool {
+func IsInvisible(r rune) bool {
 	switch r {
 	case '\u00ad', '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff':
 		return true

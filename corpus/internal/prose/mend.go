@@ -142,18 +142,24 @@ func (b *Builder) WriteRaised(s string) {
 const maxRaisedBase = 16
 
 // Raised spells a superscript. Digits are raised, or 10⁶ would read as 106. A footnote's mark gives "": that is one in
-// square brackets, or a number after a word, a year or a sentence. An exponent follows a short symbol or number.
+// square brackets, or a number where [TakesFootnote] holds.
 func Raised(before, s string) string {
 	const digits = "0123456789"
-	before = before[max(len(before)-maxRaisedBase, 0):]
-	base := before[len(strings.TrimRightFunc(before, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })):]
-	followsWords := utf8.RuneCountInString(base) > 3 || base == "" && strings.TrimRight(before, ".,;:!?”\"") != before
 	switch {
-	case strings.HasPrefix(s, "["), followsWords && strings.Trim(s, digits+",–") == "":
+	case strings.HasPrefix(s, "["), TakesFootnote(before) && strings.Trim(s, digits+",–") == "":
 		return ""
 	case strings.Trim(s, digits+"+-−") == "":
 		raised := []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
 		return strings.Map(func(r rune) rune { return raised[strings.IndexRune(digits+"+-−", r)] }, s)
 	}
 	return s
+}
+
+// TakesFootnote reports whether a raised number after some text is a footnote's mark, as it is after a word,
+// a name, a year or a sentence. An exponent follows a short symbol or number.
+func TakesFootnote(before string) bool {
+	before = before[max(len(before)-maxRaisedBase, 0):]
+	base := before[len(strings.TrimRightFunc(before, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })):]
+	length := utf8.RuneCountInString(base)
+	return length > 3 || length == 3 && StartsUpper(base) || base == "" && strings.TrimRight(before, ".,;:!?”\"") != before
 }

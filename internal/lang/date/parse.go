@@ -309,20 +309,3 @@ func parseNumeric(text string, n [3]number, order Order) (Date, Order, error) {
 	}
 	return Date{int32(year), uint8(month), uint8(day)}, proved, nil
 }
-
-// InProse is Parse for words of a sentence, where numbers have other uses. There a spelled date ends in its
-// year or era, "1921-22" is a span of years, and a number is a year only where one is likely.
-func InProse(text string) (Date, bool) {
-	const firstYear, firstDayYear, lastYear = 1000, 100, 2199
-	d, err := Parse(text)
-	switch last := text[strings.LastIndexByte(text, ' ')+1:]; {
-	case err != nil || d.Year == 0 || d.Year > lastYear:
-		return d, false
-	case last == text:
-		return d, d.Year >= firstYear && (d.Day != 0 || len(text) == len("1967"))
-	case digits(last) == 0 || d.Month == 0:
-		return d, true // It has an era.
-	default:
-		return d, last == strconv.Itoa(int(d.Year)) && (d.Year >= firstYear || d.Day != 0 && d.Year >= firstDayYear)
-	}
-}

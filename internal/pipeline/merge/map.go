@@ -45,7 +45,7 @@ func NewMapper(e *score.Engine) *Mapper { return &Mapper{engine: e, scorer: e.Ne
 func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
 	m.page = page
 	if page.Context == 0 { // Or else it is a later piece of the last page's text.
-		m.points, m.textKey, m.today = codepoint.NewIndex(page.Text), 0, date.OfWriting(page.Doc.Date, page.Text)
+		m.points, m.textKey, m.today = codepoint.NewIndex(page.Doc.Written()), 0, date.OfWriting(page.Doc.Date, page.Text)
 	}
 	for findings := range m.scorer.Findings(page, nil) {
 		for _, c := range m.scorer.Claims(findings, &opts.Filter) {
@@ -122,15 +122,21 @@ func (m *Mapper) evidence(s *pair.Support) fact.Evidence {
 	subject, object := &p.Mentions[s.Subject], &p.Mentions[s.Object]
 	sentence := p.Sentences[p.Words[object.Head].Sentence].Bytes
 	e := p.Doc.Provenance(sentence, p.Bytes(object).End)
-	e.Sentence, e.SentenceSpan = sentence.In(p.Text), m.span(sentence)
+	e.Sentence, e.SentenceSpan = m.quote(sentence), m.span(sentence)
 	e.SubjectSpan, e.ObjectSpan = m.span(p.Bytes(subject)), m.span(p.Bytes(object))
 	if other := p.Sentences[p.Words[subject.Head].Sentence].Bytes; s.Order.Apart() && (m.engine.Model.Profile.Terms || subject.Referent != p.Topic && s.Order == pair.SubjectElsewhere) {
-		e.Context = []fact.Passage{{Text: other.In(p.Text), Span: m.span(other)}}
+		e.Context = []fact.Passage{{Text: m.quote(other), Span: m.span(other)}}
 	}
 	return e
 }
 
-// span turns bytes of the page into code points.
+// quote returns some bytes of the page as the user wrote them.
+func (m *Mapper) quote(bytes nlp.Span) string {
+	return m.page.Doc.WrittenSpan(bytes).In(m.page.Doc.Written())
+}
+
+// span turns bytes of the page into code points of the user's text.
 func (m *Mapper) span(bytes nlp.Span) fact.Span {
+	bytes = m.page.Doc.WrittenSpan(bytes)
 	return fact.Span{m.points.Points(int(bytes.Start)), m.points.Points(int(bytes.End))}
 }

@@ -41,6 +41,7 @@ func (c Parsing) Parse(ctx context.Context, pages []*Member, progress func(done,
 func (c Parsing) ParseInto(ctx context.Context, spool *Spool, docs iter.Seq2[corpus.Document, error]) error {
 	for batch, err := range c.batches(ctx, func(yield func(*Member, error) bool) {
 		docs(func(doc corpus.Document, err error) bool {
+			doc.Mend()
 			return yield(&Member{Document: doc, Hash: Hash(doc.Text)}, err)
 		})
 	}) {
