@@ -41,12 +41,13 @@ var flawed = [][2]string{
 	{"didn&#39;t, AT&amp;T, AT&amp;amp;T, K&ouml;ln&nbsp;&#x41; &amp;notit;", "didn't, AT&T, AT&T, Köln A &notit;"},
 	{`didn\'t \"go\" to K\u00f6ln, K\xc3\xb6ln or K\xf6ln \ud83d\ude00.\nShe was born in\nthe Hague.`, "didn't \"go\" to Köln, Köln or Köln.\nShe was born in the Hague."},
 	{`in <b>W</b>arsaw<sup>2</sup>, <a href="/x?a>b" hidden>10</a><sup>6</sup><!-- no --><script>f(1<2)</script>.<BR/>So`, "in Warsaw, 10⁶.\nSo"},
+	{"Annâ€™s co- founder in KÃ¶ln, Bo\u0092s in Â«NÃ®mes", "Ann’s co-founder in Köln, Bo’s in «Nîmes"},
 	{"One&lt;/p&gt;Two", "One\n\nTwo"},
 	{"By:<li>Ann<li>Bo", "By:\n- Ann\n- Bo"},
 	{"By: • Ann • Bo", "By:\n• Ann\n• Bo"},
 	{"**Ann Lee** of [Leeds](https://example.org/a_(b)).", "Ann Lee of Leeds."},
 	{"Ilka 👩‍🔬 of Acme® was born in🎉Warsaw 🇵🇱.", "Ilka of Acme was born in Warsaw."},
-	{"in Bremen.[1][2] She [3, 4] died[citation needed] in Ely² in 1950.¹˒²He too[a].", "in Bremen. She died in Ely in 1950. He too."},
+	{"in Bremen.[1][2] She [3, 4] died[citation needed] in Ely² in 1950.¹˒²He went[a].", "in Bremen. She died in Ely in 1950. He went."},
 	{"in Malmo.She died in 1950.A son of Dr.Lee lives", "in Malmo. She died in 1950. A son of Dr. Lee lives"},
 }
 
@@ -56,6 +57,7 @@ var clean = []string{
 	`C:\new\table, \times, \textbf{x}, U.S.Navy, Ph.D, Amazon.Com, example.org/a.Html, fmt.Println(x)`,
 	"[1] Smith, 1990\n\n12\n\nThe firm was founded by-\nAnn Lee",
 	"It was founded by:\n– ann, and\n– bo, and\n(a) cy, and\n•di",
+	"Telecom S.p.A of SÃO PAULO sold “MAÇÃ” and A[i].",
 	"Early life\nRosa Dell was born in Leeds.\nHer first works\nThe Mill",
 	"می\u200cخواهم",
 }
@@ -88,7 +90,7 @@ func TestMendingMovesWhatPointsIntoTheText(t *testing.T) {
 func drawFlawed(t *rapid.T) string {
 	parts := []string{
 		"Copen", "hagen", "the", "Zoë", "by", "12", "Page 3", " ", " ", "\n", "\r\n", "\f", "-", "–", ".", ",", ";", "&", "amp;", "&lt;", "&#10;", "<", ">", "p", "<b>",
-		"</li>", "<li>", "<sup>", "</sup>", "<!--", "-->", `\`, `\n`, `\u00ad`, "[", "]", "[1]", "**", "•", "²", "\u00ad", "\u200b", "\u200d", "\u00a0", "\u0308", "\ufb01", "🎉",
+		"</li>", "<li>", "<sup>", "</sup>", "<!--", "-->", `\`, `\n`, `\u00ad`, "[", "]", "[1]", "**", "•", "Ã", "â€", "™", "\u0092", "²", "\u00ad", "\u200b", "\u200d", "\u00a0", "\u0308", "\ufb01", "🎉",
 	}
 	return strings.Join(rapid.SliceOfN(rapid.OneOf(rapid.SampledFrom(parts), rapid.StringN(1, 1, -1)), 0, 60).Draw(t, "parts"), "")
 }

@@ -113,7 +113,7 @@ func (p *pass) flattenedHyphen(at int) {
 	}
 	head, tail := prose.LastLetters(p.before(at)), prose.FirstLetters(p.after(at+len("- ")))
 	if len(head) > 1 && prose.StartsLower(tail) && prose.IsWord(head+tail) && !prose.IsFunctionWord(tail) {
-		p.replace(at, at+len("- "), "")
+		p.replace(at, at+len("- "), prose.Vocabulary{}.Hyphen(head, tail))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/factmill/factmill/corpus/internal/prose"
@@ -47,6 +48,10 @@ func (p *pass) runEnd(at int, is func(rune) bool) int {
 func (p *pass) character(at int) {
 	r, size := utf8.DecodeRuneInString(p.text[at:])
 	last, lastSize := utf8.DecodeLastRuneInString(p.text[:at])
+	if meant, length := misdecoded(p.after(at)); length > 0 {
+		p.replace(at, at+length, meant)
+		return
+	}
 	switch end := at + size; {
 	case unicode.Is(styled, r) && !norm.NFKC.IsNormalString(p.text[at:end]):
 		p.replace(at, end, norm.NFKC.String(p.text[at:end]))
@@ -63,6 +68,8 @@ func (p *pass) character(at int) {
 		p.replace(at, p.runEnd(at, isOddSpace), " ")
 	case r == '\u2028' || r == '\u0085':
 		p.replace(at, end, "\n")
+	case unicode.IsControl(r) && charmap.Windows1252.DecodeByte(byte(r)) != utf8.RuneError: // Windows-1252 that was read as Latin-1.
+		p.replace(at, end, string(charmap.Windows1252.DecodeByte(byte(r))))
 	case r == softHyphen && p.endsLine(end): // It goes with the line end.
 	case r == zeroWidthSpace && partsWords(prose.LastLetters(p.before(at)), prose.FirstLetters(p.after(end))):
 		p.replace(at, end, " ")
@@ -76,6 +83,32 @@ func (p *pass) character(at int) {
 	case r == '•' && last == ' ' && strings.HasPrefix(p.text[end:], " ") && lastLine(p.before(at)) != "": // A list that lost its line ends.
 		p.replace(at-1, at, "\n")
 	}
+}
+
+// misdecoded returns the accented letter or the punctuation that opens a text, if its UTF-8 was
+// read as Windows-1252 ("Ã¶", "â€™"), and the length that it has there. That is 0 for any other text.
+func misdecoded(text string) (meant string, length int) {
+	if !strings.HasPrefix(text, "Ã") && !strings.HasPrefix(text, "Â") && !strings.HasPrefix(text, "â€") {
+		return "", 0
+	}
+	var raw []byte
+	for _, r := range text {
+		b, ok := charmap.Windows1252.EncodeRune(r)
+		if !ok && r > unicode.MaxLatin1 || len(raw) == 1 && strings.ContainsRune("’”»", r) { // A quotation can end in Ã.
+			break
+		}
+		if !ok {
+			b = byte(r)
+		}
+		raw, length = append(raw, b), length+utf8.RuneLen(r)
+		if utf8.FullRune(raw) {
+			break
+		}
+	}
+	if !utf8.Valid(raw) {
+		return "", 0
+	}
+	return string(raw), length
 }
 
 // endsLine reports whether a hyphen that ends at this byte breaks a word over a line.

@@ -98,9 +98,12 @@ func (p *pass) tag(at int) {
 			p.drop(at, end)
 		}
 	case name == "sup" && opens && closed && !strings.Contains(inside, "<"):
-		if raised := prose.Raised(p.before(at), inside); raised == "" {
+		switch raised := prose.Raised(p.before(at), inside); raised {
+		case "":
 			p.drop(at, end+len(inside)+len(closer))
-		} else {
+		case inside:
+			p.replace(at, end, "")
+		default:
 			p.replace(at, end+len(inside)+len(closer), raised)
 		}
 	case name == "br":
@@ -159,8 +162,8 @@ func (p *pass) bracket(at int) {
 		return
 	}
 	next, _ := utf8.DecodeRuneInString(p.text[at+len(marks):])
-	isQuotedLetter := len(marks) == len("[a]") && prose.StartsLower(marks[1:]) && p.text[at-1] == ' '
-	if !isQuotedLetter && !unicode.IsLower(next) && next != '-' { // Not benzo[a]pyrene.
+	isStrayLetter := len(marks) == len("[a]") && prose.StartsLower(marks[1:]) && !prose.TakesFootnote(p.before(at)) // A[i]
+	if !isStrayLetter && !unicode.IsLower(next) && next != '-' {                                                    // Not benzo[a]pyrene.
 		p.drop(at, at+len(marks))
 	}
 }
@@ -177,7 +180,7 @@ func (p *pass) stop(at int) {
 	word := prose.FirstLetters(p.after(at + 1))
 	_, size := utf8.DecodeRuneInString(word)
 	rest := p.text[at+1+len(word):]
-	opens := prose.StartsLower(word[size:]) || (word == "A" || word == "I") && strings.HasPrefix(rest, " ")
+	opens := prose.StartsLower(word[size:]) || (word == "A" || word == "I") && strings.HasPrefix(rest, " ") && len(prose.LastLetters(p.before(at))) != 1 // S.p.A
 	isCode := strings.ContainsAny(p.chunk(at), "/@=_") || strings.HasPrefix(rest, "(") || strings.HasPrefix(rest, ".") || slices.Contains(nameEndings, word)
 	if opens && !isCode && (unicode.IsLower(last) || unicode.IsDigit(last) || last == ')') {
 		p.replace(at+1, at+1, " ")
