@@ -42,6 +42,7 @@ var flawed = [][2]string{
 	{`didn\'t \"go\" to K\u00f6ln, K\xc3\xb6ln or K\xf6ln \ud83d\ude00.\nShe was born in\nthe Hague.`, "didn't \"go\" to Köln, Köln or Köln.\nShe was born in the Hague."},
 	{`in <b>W</b>arsaw<sup>2</sup>, <a href="/x?a>b" hidden>10</a><sup>6</sup><!-- no --><script>f(1<2)</script>.<BR/>So`, "in Warsaw, 10⁶.\nSo"},
 	{"Annâ€™s co- founder in KÃ¶ln, Bo\u0092s in Â«NÃ®mes", "Ann’s co-founder in Köln, Bo’s in «Nîmes"},
+	{"\x1b[1;32mAnn\x1b[0m Lee", "Ann Lee"},
 	{"One&lt;/p&gt;Two", "One\n\nTwo"},
 	{"By:<li>Ann<li>Bo", "By:\n- Ann\n- Bo"},
 	{"By: • Ann • Bo", "By:\n• Ann\n• Bo"},

@@ -56,6 +56,15 @@ func (p *pass) escape(at int) {
 	}
 }
 
+var colourPattern = regexp.MustCompile(`^\x1b\[[0-9;]*[mK]`)
+
+// colour drops a terminal's colour code.
+func (p *pass) colour(at int) {
+	if code := colourPattern.FindString(p.after(at)); code != "" {
+		p.replace(at, at+len(code), "")
+	}
+}
+
 var pathPattern = regexp.MustCompile(`^\W*(?:[A-Za-z]:|\.\.?|\\)\\`)
 
 // isCommand reports whether the letter after a backslash opens a word of TeX or of a Windows path, as in \times.

@@ -59,7 +59,7 @@ var rules = func() (table [256]func(*pass, int)) {
 		table[c] = (*pass).character
 	}
 	table['&'], table['\\'], table['<'], table['*'] = (*pass).entity, (*pass).escape, (*pass).tag, (*pass).emphasis
-	table['['], table['-'] = (*pass).bracket, (*pass).flattenedHyphen
+	table['['], table['-'], table['\x1b'] = (*pass).bracket, (*pass).flattenedHyphen, (*pass).colour
 	table['.'], table['?'], table['!'] = (*pass).stop, (*pass).stop, (*pass).stop
 	table['\n'], table['\f'] = (*pass).lineEnd, (*pass).lineEnd
 	return table
