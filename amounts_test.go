@@ -57,3 +57,17 @@ func TestAnEndedFactIsNoConflict(t *testing.T) {
 		}
 	}
 }
+
+func TestADateFromAnotherSentenceBringsItAsContext(t *testing.T) {
+	const began, left = "Lindqvist took office in 1996.", "She resigned in 2003."
+	const text = "Former Senator Marta Lindqvist has died. Lindqvist was born in 1941. " + began + " " + left
+	filter := &fact.Filter{MinConfidence: 0.5, Properties: []string{"P39"}}
+	facts := must(must(NewExtractor(Config{Filter: filter})).Text(t.Context(), text))
+	if len(facts) != 1 || facts[0].Qualifiers != (fact.Qualifiers{Start: "1996", End: "2003", Ended: true}) {
+		t.Fatalf("got %v", facts)
+	}
+	context := facts[0].Evidence[0].Context
+	if len(context) != 2 || context[0].Text != began || text[context[1].Span[0]:context[1].Span[1]] != left {
+		t.Errorf("got the context %v", context)
+	}
+}

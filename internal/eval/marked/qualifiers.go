@@ -22,8 +22,8 @@ func qualify(f *gold.Fact, word string, mentions spans) (letter rune, err error)
 	field := map[string]*string{"start": &q.Start, "end": &q.End, "time": &q.Time}[name]
 	number, unit, isAmount := strings.Cut(value, ",")
 	switch {
-	case word == "ended":
-		q.Ended = true
+	case word == "ended", word == "lasting":
+		q.Ended = word == "ended"
 	case field != nil && len(value) > 1:
 		*field = value
 	case name == "share":

@@ -6,6 +6,7 @@
 package merge
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/factmill/factmill/fact"
@@ -66,7 +67,7 @@ func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
 		if r.subject.id == r.object.id && r.subject.key == r.object.key {
 			break
 		}
-		r.qualifiers = m.qualifiers(x, v, opts.Qualifiers)
+		r.qualifiers = m.qualifiers(x, v, opts.Qualifiers, &r.evidence)
 		if c.Timed {
 			time, _ := date.ISO(r.qualifiers.Time) // Zero if there is none.
 			r.status = m.engine.Linker.View.KB.AmountStanding(c.Subject.Entity, m.engine.Properties[x.Label].Property, m.page.Referents[x.Pair.Object].Amount, time).Status
@@ -79,14 +80,23 @@ func (m *Mapper) appendClaim(out []byte, c *score.Claim, opts *Options) []byte {
 	return out
 }
 
-func (m *Mapper) qualifiers(x *score.Finding, v score.Vote, head *qualify.Head) fact.Qualifiers {
+// qualifiers reads those of one vote, and adds the other sentences that gave any to its evidence.
+func (m *Mapper) qualifiers(x *score.Finding, v score.Vote, head *qualify.Head, e *fact.Evidence) fact.Qualifiers {
 	if head == nil || v.Guess {
 		return fact.Qualifiers{}
 	}
 	p, s := m.page, &x.Pair.Supports[v.Support]
-	return m.qualifier.Read(head, qualify.Statement{
+	q := m.qualifier.Read(head, qualify.Statement{
 		Text: p.Discourse, Today: m.today, Subject: &p.Mentions[s.Subject], Object: &p.Mentions[s.Object], Property: m.engine.Model.Properties[x.Label].ID,
 	})
+	for _, i := range m.qualifier.Context() {
+		bytes := p.Sentences[i].Bytes
+		passage := fact.Passage{Text: bytes.In(p.Text), Span: m.span(bytes)}
+		if !slices.Contains(e.Context, passage) {
+			e.Context = append(e.Context, passage)
+		}
+	}
+	return q
 }
 
 func (m *Mapper) side(r int32, c *link.Candidate) side {

@@ -34,7 +34,7 @@ type side struct {
 }
 
 // maxContext is the most sentences that evidence has as its context.
-const maxContext = 1
+const maxContext = 4 // That of the subject, and one for each date.
 
 var statuses = []fact.Status{fact.New, fact.Known, fact.Conflict, fact.Unlinked}
 

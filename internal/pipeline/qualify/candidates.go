@@ -19,26 +19,43 @@ type candidate struct {
 	date     date.Date
 	share    float64
 	referent int32
+
+	elsewhere bool // It is in another sentence than the object.
 }
 
 var dateKinds, shareKinds, ofKinds, endedKinds = []kind{start, end, time}, []kind{share}, []kind{of}, []kind{ended}
 
-// candidates yields those that can be of the wanted kinds. While it does, d.features describes each.
-func (d *describer) candidates(wanted []kind) iter.Seq[candidate] {
+// candidates yields those that can be of the wanted kinds, from other sentences too if far. While it does, d.features describes each.
+func (d *describer) candidates(wanted []kind, far bool) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
+		d.holding = d.findHolding()
 		if slices.Contains(wanted, ended) {
 			d.describeEnding()
 			if !yield(candidate{kinds: endedKinds}) {
 				return
 			}
 		}
+		for c := range d.inSentence(wanted) {
+			d.describe(c)
+			if !yield(c) {
+				return
+			}
+		}
+		if far && d.holding.holder != nil {
+			d.datesElsewhere(yield)
+		}
+	}
+}
+
+// inSentence yields the dates near the object, and its other candidates of the wanted kinds.
+func (d *describer) inSentence(wanted []kind) iter.Seq[candidate] {
+	return func(yield func(candidate) bool) {
 		sentence := d.sentence()
 		for i := max(sentence.Start, d.Object.Start-reach); i < min(sentence.End, d.Object.End+reach); i++ {
 			c := d.candidateAt(i, wanted)
 			if c.End <= i || i >= d.Object.Start && i < d.Object.End {
 				continue
 			}
-			d.describe(c)
 			if !yield(c) {
 				return
 			}

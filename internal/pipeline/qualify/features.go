@@ -30,6 +30,10 @@ const (
 	deed
 	epithet
 	pastDate
+	restatement
+	event
+	standing
+	doer
 )
 
 const (
@@ -43,6 +47,7 @@ type describer struct {
 	Statement
 	features []uint32
 	path     mention.Path
+	holding  holding
 }
 
 func (d *describer) add(t template, parts ...uint32) {
@@ -104,14 +109,19 @@ func bit(b bool) uint32 {
 	return 0
 }
 
-// describe tells how a candidate stands to the two sides.
-func (d *describer) describe(c candidate) {
-	words, m := d.Text.Words, mention.Mention{Start: c.Start, End: c.End, Head: c.Start}
+func (d *describer) head(c candidate) int32 {
+	head := c.Start
 	for i := c.Start; i < c.End; i++ {
-		if words[i].Depth < words[m.Head].Depth {
-			m.Head = i
+		if d.Text.Words[i].Depth < d.Text.Words[head].Depth {
+			head = i
 		}
 	}
+	return head
+}
+
+// describe tells how a candidate stands to the two sides.
+func (d *describer) describe(c candidate) {
+	words, m := d.Text.Words, mention.Mention{Start: c.Start, End: c.End, Head: d.head(c)}
 	left, verb := d.word(c.Start-1), d.verbAbove(m.Head)
 	d.features = d.features[:0]
 	d.add(bias)
@@ -122,7 +132,17 @@ func (d *describer) describe(c candidate) {
 	d.add(after, d.word(c.End), left, 0)
 	d.add(governor, d.word(words[m.Head].Head), left)
 	d.add(governor, d.word(verb))
+	if above := words[m.Head].Head; above != mention.None && words[above].Tag == nlp.NOUN { // "Since her election in 2014".
+		d.add(governor, d.word(words[above].Marker), 0, 0)
+	}
 	d.add(precision, bit(c.date.Month > 0), bit(c.date.Day > 0), bit(c.date.Year == d.Today.Year))
+	if h := &d.holding; h.holder != nil && verb != mention.None && c.date.Year != 0 {
+		own := bit(d.doneBy(verb, h.holder.Referent))
+		d.add(doer, own)
+		d.add(doer, own, d.word(verb))
+		d.add(doer, own, d.word(verb), bit(h.former))
+		d.add(doer, 2+bit(h.former), bit(c.date.Day > 0 && c.date.Year == d.Today.Year))
+	}
 	for side, s := range d.sides() {
 		d.describeWay(s, &m, uint32(side), c)
 		d.add(verbOfSide, uint32(side), bit(d.verbAbove(s.Head) == verb), d.word(verb))
@@ -167,7 +187,9 @@ func (d *describer) describeEnding() {
 	p, sides := d.Text, d.sides()
 	d.features = d.features[:0]
 	d.add(bias)
+	d.add(standing, bit(d.holding.former))
 	for side, s := range sides {
+		d.add(standing, 2, d.tenure(s))
 		d.add(before, uint32(side), d.word(s.Start-1))
 		d.add(after, uint32(side), d.word(s.End))
 		for i := s.Start - 1; i >= max(d.sentence().Start, s.Start-nearWords) && p.Words[i].Tag != nlp.VERB && p.Words[i].Tag != nlp.CCONJ; i-- {
@@ -213,21 +235,37 @@ func (d *describer) describeTie() {
 
 // describeDeed tells of a death or a departure that a word of the person depends on.
 func (d *describer) describeDeed(w *mention.Word, tie nlp.Dep) {
+	if lang.RoleOf(w.Root)&lang.Hearsay != 0 { // Those who are quoted are seldom dead.
+		d.add(deed, w.Lower)
+	}
 	role := (lang.RoleOf(w.Root) | lang.RoleOf(w.Lower)) & (lang.Death | lang.Leaving)
 	if role != 0 && w.Modality == mention.Asserted {
 		d.add(deed, w.Root, uint32(tie))
 		d.add(deed, bit(role == lang.Death), uint32(tie))
 		d.add(deed, bit(role == lang.Death))
+		d.add(deed, bit(role == lang.Death), bit(w.Sentence < 2), 0)
+	}
+}
+
+// describeEpithets tells of a "former" at one mention of a person, and whether it is said of the thing held.
+func (d *describer) describeEpithets(person *mention.Mention) {
+	h := &d.holding
+	for m := range d.mentionsNear(person, nearWords) {
+		held := m != person && (d.same(m, h.held) || h.title != nil && d.same(m, h.title))
+		if m != person && !held {
+			continue
+		}
+		word := d.tenure(m)
+		if word != 0 {
+			d.add(epithet, word, bit(held))
+		}
 	}
 }
 
 // describeLife tells whether the document has a person die or leave, and whether it calls them "former".
 func (d *describer) describeLife(person int32) {
 	p, first := d.Text, len(d.features)
-	for _, m := range p.Mentions[:min(len(p.Mentions), maxMentions)] {
-		if m.Referent != person {
-			continue
-		}
+	for m := range d.mentionsOf(person) {
 		head := &p.Words[m.Head]
 		for n := 0; n < 2 && head.Head != mention.None && (head.Dep == nlp.Appos || head.Dep == nlp.Flat); n++ {
 			head = &p.Words[head.Head]
@@ -235,11 +273,7 @@ func (d *describer) describeLife(person int32) {
 		if head.Head != mention.None {
 			d.describeDeed(&p.Words[head.Head], head.Dep)
 		}
-		for _, w := range p.Words[max(p.Sentences[head.Sentence].Start, m.Start-nearWords):m.Start] {
-			if lang.RoleOf(w.Lower)&lang.Tenure != 0 {
-				d.add(epithet, w.Lower)
-			}
-		}
+		d.describeEpithets(m)
 	}
 	slices.Sort(d.features[first:])
 	d.features = d.features[:first+len(slices.Compact(d.features[first:]))]

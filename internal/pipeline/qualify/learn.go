@@ -22,6 +22,7 @@ type example struct {
 	property string
 	kind     kind
 	right    bool
+	lasts    bool // It is an end, yet the fact has not ended.
 	checked  bool // Its text was labelled whole. Elsewhere only the facts that have a qualifier are, which makes any seem common.
 }
 
@@ -58,11 +59,15 @@ func (h *Head) chooseKinds(examples []example) {
 	for _, e := range examples {
 		right[string(e.kind)+e.property] += int(bit(e.right && e.checked))
 		all[string(e.kind)+e.property] += int(bit(e.checked))
+		right[string(lasting)+e.property] += int(bit(e.right && e.checked && e.lasts))
 	}
 	for property := range h.takes {
 		h.takes[property] = slices.DeleteFunc(slices.Clone(allKinds), func(k kind) bool {
 			return right[string(k)+property] < max(minExamples, all[string(k)+property]/rarest)
 		})
+		if right[string(lasting)+property] >= max(minExamples, right[string(end)+property]/2) {
+			h.takes[property] = append(h.takes[property], lasting)
+		}
 	}
 }
 
@@ -86,23 +91,25 @@ func appendDocument(examples []example, doc *gold.Document, parse *nlp.Doc) []ex
 }
 
 func (d *describer) appendExamples(examples []example, doc *gold.Document, f *gold.Fact, property string, wanted []kind) []example {
-	for c := range d.candidates(wanted) {
+	stated := d.Statement
+	for c := range d.candidates(wanted, doc.Checks(f.Property) && property == f.Property) {
 		features := slices.Clone(d.features)
 		for _, k := range c.kinds {
-			examples = append(examples, example{features, property, k, d.isLabelled(doc, f, choice{candidate: c, kind: k}), doc.Checks(f.Property)})
+			right := stated.isLabelled(doc, f, choice{candidate: c, kind: k})
+			examples = append(examples, example{features, property, k, right, k == end && !f.Qualifiers.Ended, doc.Checks(f.Property) && (right || !c.elsewhere)})
 		}
 	}
 	return examples
 }
 
 // isLabelled reports whether a fact's labels have a choice, by its words or by its value.
-func (d *describer) isLabelled(doc *gold.Document, f *gold.Fact, c choice) bool {
+func (s *Statement) isLabelled(doc *gold.Document, f *gold.Fact, c choice) bool {
 	for _, q := range f.QualifierSpans {
-		if q.Property == gold.QualifierProperties[string(c.kind)] && touches(d.Text, c.Run, doc, q.Value) {
+		if q.Property == gold.QualifierProperties[string(c.kind)] && touches(s.Text, c.Run, doc, q.Value) {
 			return true
 		}
 	}
-	given := d.qualifiers([]choice{c})
+	given := s.qualifiers([]choice{c})
 	given.Ended = c.kind == ended
 	return given.Or(f.Qualifiers) == f.Qualifiers
 }

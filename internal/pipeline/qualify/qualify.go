@@ -1,7 +1,8 @@
 // Package qualify says when a fact held, whether it has ended, what share it is of, and where a position is held.
 //
 // A sentence and the two sides of a fact go in. Rules read the sentence's dates, percentages and names, and a linear
-// model says which of them belongs to the fact. It sees only words, so one head serves every relation model.
+// model says which of them belongs to the fact. Where a side is a person, the dates of other sentences about them
+// are candidates too. The model sees only words, so one head serves every relation model.
 package qualify
 
 import (
@@ -27,6 +28,9 @@ const (
 	share kind = "share"
 	of    kind = "of"
 	ended kind = "ended"
+
+	// lasting is no qualifier. It marks a property whose facts hold past their end, as an education does.
+	lasting kind = "lasting"
 )
 
 // unusualMargin is the least log-odds for a qualifier that a property was never seen with, where the words alone must speak.
@@ -76,11 +80,15 @@ type Reader struct {
 	describer
 	wanted  []kind
 	crossed []uint32
+	context []int32
 }
 
-// Read returns what a statement's sentence says of it.
+// Context returns the other sentences that the last Read took a date from, in order, until the next.
+func (r *Reader) Context() []int32 { return r.context }
+
+// Read returns what a statement's sentence says of it, with the dates that other sentences on its person add.
 func (r *Reader) Read(h *Head, s Statement) fact.Qualifiers {
-	r.Statement = s
+	r.Statement, r.context = s, r.context[:0]
 	takes, met := h.takes[s.Property]
 	unusual := []kind{start, end}
 	switch object := s.Text.Referents[s.Object.Referent].Type; {
@@ -93,12 +101,12 @@ func (r *Reader) Read(h *Head, s Statement) fact.Qualifiers {
 	}
 	r.wanted = append(append(r.wanted[:0], takes...), unusual...)
 	var best []choice // One for each kind at most.
-	for c := range r.candidates(r.wanted) {
+	for c := range r.candidates(r.wanted, slices.Contains(takes, start) || slices.Contains(takes, end) || slices.Contains(takes, time)) {
 		top := choice{candidate: c}
 		for _, k := range c.kinds {
 			if slices.Contains(takes, k) {
 				top.consider(k, r.score(h, k, met))
-			} else if slices.Contains(unusual, k) {
+			} else if slices.Contains(unusual, k) && !c.elsewhere {
 				top.consider(k, r.score(h, k, false)-unusualMargin)
 			}
 		}
@@ -107,11 +115,23 @@ func (r *Reader) Read(h *Head, s Statement) fact.Qualifiers {
 		case top.kind == "":
 		case rival < 0:
 			best = append(best, top)
-		case top.score > best[rival].score:
+		case top.score > best[rival].score && top.elsewhere == best[rival].elsewhere: // The fact's own sentence comes first.
 			best[rival] = top
 		}
 	}
 	q := s.qualifiers(best)
+	if q.End != "" && q.End < q.Start[:min(len(q.Start), len(q.End))] { // Dates of two spells.
+		best = slices.DeleteFunc(best, func(c choice) bool { return c.elsewhere })
+		q = s.qualifiers(best)
+	}
+	for _, c := range best {
+		if c.elsewhere {
+			r.context = append(r.context, s.Text.Words[c.Start].Sentence)
+		}
+	}
+	slices.Sort(r.context)
+	r.context = slices.Compact(r.context)
+	q.Ended = q.Ended && !slices.Contains(takes, lasting)
 	if met && !slices.Contains(takes, start) && q.End == "" { // "Formed in 1972" starts no fact of such a property, but "from 1972 to 1980" may.
 		q.Start = ""
 	}

@@ -1,0 +1,191 @@
+package qualify
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/factmill/factmill/internal/lang"
+	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/nlp"
+)
+
+// maxElsewhere is how many other sentences are searched for the dates of one statement.
+const maxElsewhere = 12
+
+// holding is a statement as what a person holds: a post, a membership or an award.
+type holding struct {
+	holder, held *mention.Mention // The holder is nil if neither side is a person.
+	title        *mention.Mention // The office by which the holder is called there, or nil.
+	former       bool
+	first        bool // The holder is introduced with it.
+}
+
+func (d *describer) typeOf(m *mention.Mention) mention.Type {
+	return d.Text.Referents[m.Referent].Type
+}
+
+func (d *describer) sentenceOf(m *mention.Mention) int32 { return d.Text.Words[m.Head].Sentence }
+
+func (d *describer) findHolding() holding {
+	h := holding{holder: d.Subject, held: d.Object, former: d.tenure(d.Subject) != 0 || d.tenure(d.Object) != 0}
+	if d.typeOf(h.holder) != mention.Person {
+		h.holder, h.held = h.held, h.holder
+	}
+	if d.typeOf(h.holder) != mention.Person {
+		h.holder = nil
+		return h
+	}
+	for m := range d.mentionsNear(h.held, 3) {
+		if m.Form == mention.Title && d.Text.Referents[m.Referent].Office && h.held.Form != mention.Title {
+			h.title = m
+		}
+	}
+	for m := range d.mentionsOf(h.holder.Referent) {
+		again, _ := d.restated(&h, m)
+		h.first = again != nil
+		break
+	}
+	return h
+}
+
+// mentionsOf yields those of a referent among the first of the document.
+func (d *describer) mentionsOf(referent int32) iter.Seq[*mention.Mention] {
+	return func(yield func(*mention.Mention) bool) {
+		for i := range min(len(d.Text.Mentions), maxMentions) {
+			m := &d.Text.Mentions[i]
+			if m.Referent == referent && !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+// mentionsNear yields those of a mention's sentence that are at most some words from it.
+func (d *describer) mentionsNear(m *mention.Mention, words int32) iter.Seq[*mention.Mention] {
+	return func(yield func(*mention.Mention) bool) {
+		all := d.Text.Sentences[d.sentenceOf(m)].Mentions
+		for _, i := range all[:min(len(all), maxMentions)] {
+			other := &d.Text.Mentions[i]
+			if max(other.Start-m.End, m.Start-other.End) <= words && !yield(other) {
+				return
+			}
+		}
+	}
+}
+
+// tenure returns the word such as "former" that opens the phrase of a mention, or 0.
+func (d *describer) tenure(m *mention.Mention) uint32 {
+	p := d.Text
+	for i := m.Start - 1; i >= max(p.Sentences[d.sentenceOf(m)].Start, m.Start-2*nearWords); i-- {
+		w := &p.Words[i]
+		role := lang.RoleOf(w.Lower)
+		switch {
+		case role&lang.Tenure != 0:
+			return w.Lower
+		case w.Mention != mention.None && d.typeOf(&p.Mentions[w.Mention]) == mention.Person:
+			return 0
+		case w.Mention != mention.None, w.Tag == nlp.NOUN, w.Tag == nlp.PROPN, w.Tag == nlp.ADJ, w.Tag == nlp.DET, role&lang.Of != 0:
+		case w.Tag != nlp.PUNCT || w.End != p.Words[i+1].Start: // Only a hyphen is passed.
+			return 0
+		}
+	}
+	return 0
+}
+
+// same reports whether two mentions are of one thing. Each title is a referent of its own, so its words decide.
+func (d *describer) same(a, b *mention.Mention) bool {
+	words := d.Text.Words
+	return a.Referent == b.Referent || a.Form == mention.Title && b.Form == mention.Title &&
+		slices.EqualFunc(words[a.Start:a.End], words[b.Start:b.End], func(x, y mention.Word) bool { return x.Lower == y.Lower })
+}
+
+// restated returns what stands for the thing held near a mention of the holder, or nil; and whether a rival to it stands there.
+func (d *describer) restated(h *holding, holder *mention.Mention) (again *mention.Mention, rival bool) {
+	for m := range d.mentionsNear(holder, reach) {
+		switch {
+		case d.same(m, h.held) && h.title == nil, h.title != nil && d.same(m, h.title):
+			again = m
+		case again == nil && d.same(m, h.held) && d.typeOf(m) == mention.Organisation:
+			again = m
+		case m.Referent != holder.Referent && (d.typeOf(m) == d.typeOf(h.held) || d.typeOf(m) == mention.Organisation || m.Form == mention.Title):
+			rival = true
+		}
+	}
+	return again, rival
+}
+
+// datesElsewhere yields the dates of the other sentences that speak of the holder.
+func (d *describer) datesElsewhere(yield func(candidate) bool) {
+	h, stated := &d.holding, d.Statement
+	defer func() { d.Statement = stated }()
+	own, last, left := d.sentenceOf(d.Object), int32(mention.None), maxElsewhere
+	for holder := range d.mentionsOf(h.holder.Referent) {
+		at := d.sentenceOf(holder)
+		if at == own || at == last || left == 0 {
+			continue
+		}
+		last, left = at, left-1
+		again, rival := d.restated(h, holder)
+		switch {
+		case again == nil:
+			d.Subject, d.Object = h.held, holder
+		case h.holder == stated.Subject:
+			d.Subject, d.Object = holder, again
+		default:
+			d.Subject, d.Object = again, holder
+		}
+		for c := range d.inSentence(nil) {
+			c.elsewhere = true
+			switch verb := d.verbAbove(d.head(c)); {
+			case again != nil:
+				d.describe(c)
+				d.add(restatement, bit(d.same(again, h.held)))
+			case d.doneBy(verb, holder.Referent):
+				d.describeEvent(c, verb, rival, at == own+1)
+			default:
+				continue
+			}
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// describeEvent tells what befell the holder, who is the object for now, on a date whose sentence does not name the thing held.
+func (d *describer) describeEvent(c candidate, verb int32, rival, next bool) {
+	words, h, left := d.Text.Words, &d.holding, d.word(c.Start-1)
+	role := lang.RoleOf(words[verb].Root)
+	var object uint32
+	for i := verb + 1; i < min(d.sentence().End, verb+nearWords) && object == 0; i++ {
+		if words[i].Head == verb && (words[i].Dep == nlp.Obj || words[i].Dep == nlp.Xcomp) {
+			object = d.word(i)
+		}
+	}
+	d.features = d.features[:0]
+	for i, what := range [...]uint32{
+		0, bit(role&lang.Death != 0) | bit(role&lang.Leaving != 0)<<1, d.word(verb), classify.Join(d.word(verb), object),
+		classify.Join(d.word(verb), left), classify.Join(d.word(words[d.head(c)].Head), left),
+	} {
+		d.add(event, uint32(i), what)
+		d.add(event, uint32(i), what, bit(rival))
+		d.add(event, uint32(i), what, bit(rival), bit(h.first), bit(next))
+		d.add(event, uint32(i), what, 2+bit(h.former))
+		d.add(event, uint32(i), what, 4+bit(h.first || next))
+	}
+}
+
+// doneBy reports whether a referent is the subject of a verb, or of the one that it depends on.
+func (d *describer) doneBy(verb, referent int32) bool {
+	p := d.Text
+	for n := 0; n < 3 && verb != mention.None; n++ {
+		subject := p.Words[verb].Subject
+		if subject != mention.None {
+			m := p.Words[subject].Mention
+			return m != mention.None && p.Mentions[m].Referent == referent
+		}
+		verb = p.Words[verb].Head
+	}
+	return false
+}
