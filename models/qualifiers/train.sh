@@ -13,10 +13,10 @@ go build -C "$here/.." -o "$work" ./sentences ./qualifiers
 "$work/sentences" "$here/../sentences.txt" >"$work/plain.jsonl"
 "$work/sentences" "$here/encyclopedia.txt" >"$work/encyclopedia.jsonl"
 "$work/sentences" "$here/careers.txt" >"$work/careers.jsonl"
-"$work/sentences" "$here/passages.txt" "$data/news/plain-wikinews.jsonl.gz" >"$work/lives.jsonl"
+"$work/sentences" "$here/passages.txt" "$data"/news/plain-*.jsonl.gz >"$work/reports.jsonl"
 articles=$data/news/wikinews-train.jsonl.gz
 
 # The plain sentences label no qualifiers. They only show which properties take none.
-"$work/qualifiers" "$work/news.jsonl" "$work/passages.jsonl" "$articles" "$work/careers.jsonl" "$work/lives.jsonl" \
+"$work/qualifiers" "$work/news.jsonl" "$work/passages.jsonl" "$articles" "$work/careers.jsonl" "$work/reports.jsonl" \
 	"$work/encyclopedia.jsonl" "$work/plain.jsonl" "$data/gold/hyperred-train.jsonl.gz" >"$work/head"
 mv "$work/head" "$here/../qualifiers.head"

@@ -3,6 +3,7 @@ package qualify
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/ml/classify"
@@ -18,7 +19,10 @@ type holding struct {
 	holder, held *mention.Mention // The holder is nil if neither side is a person.
 	title        *mention.Mention // The office by which the holder is called there, or nil.
 	former       bool
-	first        bool // The holder is introduced with it.
+	first        bool   // The holder is introduced with it.
+	styled       bool   // It stands before the holder's name: "Senator Ada Obi".
+	lead         bool   // The holder is the first person of the document.
+	fate         uint32 // What the document says befell the holder.
 }
 
 func (d *describer) typeOf(m *mention.Mention) mention.Type {
@@ -28,7 +32,7 @@ func (d *describer) typeOf(m *mention.Mention) mention.Type {
 func (d *describer) sentenceOf(m *mention.Mention) int32 { return d.Text.Words[m.Head].Sentence }
 
 func (d *describer) findHolding() holding {
-	h := holding{holder: d.Subject, held: d.Object, former: d.tenure(d.Subject) != 0 || d.tenure(d.Object) != 0}
+	h := holding{holder: d.Subject, held: d.Object, former: d.isFormer(d.Subject) || d.isFormer(d.Object)}
 	if d.typeOf(h.holder) != mention.Person {
 		h.holder, h.held = h.held, h.holder
 	}
@@ -37,7 +41,7 @@ func (d *describer) findHolding() holding {
 		return h
 	}
 	for m := range d.mentionsNear(h.held, 3) {
-		if m.Form == mention.Title && d.Text.Referents[m.Referent].Office && h.held.Form != mention.Title {
+		if m.Form == mention.Title && lang.RoleOf(d.Text.Words[m.Head].Root)&lang.Trade == 0 && h.held.Form != mention.Title {
 			h.title = m
 		}
 	}
@@ -46,6 +50,11 @@ func (d *describer) findHolding() holding {
 		h.first = again != nil
 		break
 	}
+	h.styled = h.held.End <= h.holder.Start && h.holder.Start-h.held.End <= 3 && d.Text.Words[h.holder.Start-1].Tag != nlp.PUNCT
+	early := d.Text.Mentions[:min(len(d.Text.Mentions), maxMentions)]
+	lead := slices.IndexFunc(early, func(m mention.Mention) bool { return m.Form == mention.Name && d.typeOf(&m) == mention.Person })
+	h.lead = lead >= 0 && early[lead].Referent == h.holder.Referent
+	h.fate = d.findFate(&h)
 	return h
 }
 
@@ -74,23 +83,38 @@ func (d *describer) mentionsNear(m *mention.Mention, words int32) iter.Seq[*ment
 	}
 }
 
-// tenure returns the word such as "former" that opens the phrase of a mention, or 0.
-func (d *describer) tenure(m *mention.Mention) uint32 {
-	p := d.Text
-	for i := m.Start - 1; i >= max(p.Sentences[d.sentenceOf(m)].Start, m.Start-2*nearWords); i-- {
-		w := &p.Words[i]
-		role := lang.RoleOf(w.Lower)
-		switch {
-		case role&lang.Tenure != 0:
-			return w.Lower
+// bygone has the hashes of the words which say that a title is no longer held.
+var bygone = func() (hashes []uint32) {
+	for word := range strings.FieldsSeq("former formerly ex ex- then then- late onetime previous previously retired ousted deposed") {
+		hashes = append(hashes, mention.HashLower(word))
+	}
+	return hashes
+}()
+
+// tenure returns the word such as "former" or "current" that opens the phrase of a mention, or nil.
+func (d *describer) tenure(m *mention.Mention) *mention.Word {
+	p, head := d.Text, &d.Text.Words[m.Head]
+	// "A former aide at Acme" has left Acme, but "a former aide to the US President" says nothing of the president.
+	behindPreposition := m.Form != mention.Title && d.typeOf(m) != mention.Person && head.Dep != nlp.Compound && head.Dep != nlp.Amod
+	for i := m.Head - 1; i >= max(p.Sentences[head.Sentence].Start, m.Start-2*nearWords); i-- {
+		switch w := &p.Words[i]; {
+		case lang.RoleOf(w.Lower)&lang.Tenure != 0, slices.Contains(bygone, w.Lower):
+			return w
+		case i >= m.Start:
 		case w.Mention != mention.None && d.typeOf(&p.Mentions[w.Mention]) == mention.Person:
-			return 0
-		case w.Mention != mention.None, w.Tag == nlp.NOUN, w.Tag == nlp.PROPN, w.Tag == nlp.ADJ, w.Tag == nlp.DET, role&lang.Of != 0:
+			return nil
+		case w.Mention != mention.None, w.Tag == nlp.NOUN, w.Tag == nlp.PROPN, w.Tag == nlp.ADJ, w.Tag == nlp.DET:
+		case w.Tag == nlp.ADP && (behindPreposition || lang.RoleOf(w.Lower)&lang.Of != 0):
 		case w.Tag != nlp.PUNCT || w.End != p.Words[i+1].Start: // Only a hyphen is passed.
-			return 0
+			return nil
 		}
 	}
-	return 0
+	return nil
+}
+
+func (d *describer) isFormer(m *mention.Mention) bool {
+	w := d.tenure(m)
+	return w != nil && slices.Contains(bygone, w.Lower)
 }
 
 // same reports whether two mentions are of one thing. Each title is a referent of its own, so its words decide.
@@ -143,6 +167,9 @@ func (d *describer) datesElsewhere(yield func(candidate) bool) {
 				d.add(restatement, bit(d.same(again, h.held)))
 			case d.doneBy(verb, holder.Referent):
 				d.describeEvent(c, verb, rival, at == own+1)
+			case d.befalls(holder, c):
+				d.describeEvent(c, d.Text.Words[d.top(holder)].Head, rival, at == own+1)
+				d.add(event)
 			default:
 				continue
 			}
@@ -151,6 +178,12 @@ func (d *describer) datesElsewhere(yield func(candidate) bool) {
 			}
 		}
 	}
+}
+
+// befalls reports whether a date and a person hang on one word: "appointed her in 2017", "his resignation in May".
+func (d *describer) befalls(person *mention.Mention, c candidate) bool {
+	above := d.Text.Words[d.top(person)].Head
+	return above != mention.None && (above == d.Text.Words[d.head(c)].Head || above == d.verbAbove(d.head(c)))
 }
 
 // describeEvent tells what befell the holder, who is the object for now, on a date whose sentence does not name the thing held.
@@ -173,6 +206,7 @@ func (d *describer) describeEvent(c candidate, verb int32, rival, next bool) {
 		d.add(event, uint32(i), what, bit(rival), bit(h.first), bit(next))
 		d.add(event, uint32(i), what, 2+bit(h.former))
 		d.add(event, uint32(i), what, 4+bit(h.first || next))
+		d.add(event, uint32(i), what, 6+bit(h.lead && h.first), bit(h.former))
 	}
 }
 

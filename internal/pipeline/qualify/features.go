@@ -2,9 +2,7 @@ package qualify
 
 import (
 	"math/bits"
-	"slices"
 
-	"github.com/factmill/factmill/internal/lang"
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/nlp"
@@ -34,6 +32,8 @@ const (
 	event
 	standing
 	doer
+	phrase
+	fate
 )
 
 const (
@@ -81,7 +81,7 @@ func (d *describer) word(i int32) uint32 {
 		return object
 	case i >= d.Subject.Start && i < d.Subject.End:
 		return subject
-	case w.Mention != mention.None:
+	case w.Mention != mention.None && d.Text.Mentions[w.Mention].Form != mention.Term: // Not every model marks terms.
 		return types + uint32(d.Text.Referents[d.Text.Mentions[w.Mention].Referent].Type)
 	case w.Tag == nlp.NUM:
 		return number
@@ -139,6 +139,9 @@ func (d *describer) describe(c candidate) {
 	if h := &d.holding; h.holder != nil && verb != mention.None && c.date.Year != 0 {
 		own := bit(d.doneBy(verb, h.holder.Referent))
 		d.add(doer, own)
+		d.add(doer, own, 0, h.fate, bit(h.former), bit(c.date.Year == d.Today.Year))
+		d.add(doer, own, 1, fateOf(&words[verb]), bit(h.former))
+		d.add(doer, own, 2, bit(h.styled))
 		d.add(doer, own, d.word(verb))
 		d.add(doer, own, d.word(verb), bit(h.former))
 		d.add(doer, 2+bit(h.former), bit(c.date.Day > 0 && c.date.Year == d.Today.Year))
@@ -180,101 +183,4 @@ func (d *describer) describeWay(s, m *mention.Mention, side uint32, c candidate)
 	d.add(pathShape, shape)
 	d.add(pathShape, shape, d.word(d.verbAbove(m.Head)))
 	d.add(pathShape, side, uint32(min(len(d.path.Steps), maxPath)), bit(d.path.Asserted))
-}
-
-// describeEnding tells what may show that a fact is over.
-func (d *describer) describeEnding() {
-	p, sides := d.Text, d.sides()
-	d.features = d.features[:0]
-	d.add(bias)
-	d.add(standing, bit(d.holding.former))
-	for side, s := range sides {
-		d.add(standing, 2, d.tenure(s))
-		d.add(before, uint32(side), d.word(s.Start-1))
-		d.add(after, uint32(side), d.word(s.End))
-		for i := s.Start - 1; i >= max(d.sentence().Start, s.Start-nearWords) && p.Words[i].Tag != nlp.VERB && p.Words[i].Tag != nlp.CCONJ; i-- {
-			if p.Words[i].Mention == mention.None {
-				d.add(nearSide, d.word(i))
-			}
-		}
-		verb := d.verbAbove(s.Head)
-		d.add(verbOfSide, uint32(side), d.word(verb), uint32(p.Words[s.Head].Dep), d.word(p.Words[s.Head].Marker))
-		if p.Referents[s.Referent].Type == mention.Person {
-			d.describeLife(s.Referent)
-		}
-	}
-	for _, i := range d.sentence().Mentions {
-		if r := &p.Referents[p.Mentions[i].Referent]; r.Type == mention.Date && r.Date.Year < d.Today.Year-1 {
-			d.add(pastDate)
-			d.add(pastDate, uint32(bits.Len(uint(d.Today.Year-r.Date.Year)))/2)
-			break
-		}
-	}
-	if len(sides) > 1 {
-		d.describeTie()
-	}
-}
-
-// describeTie tells the words that join the two sides, with their tense and their modifiers.
-func (d *describer) describeTie() {
-	p := d.Text
-	p.Trace(d.Subject, d.Object, &d.path)
-	for _, step := range d.path.Steps[:min(len(d.path.Steps), maxPath)] {
-		d.add(pathWord, d.word(step.Word), d.word(step.Marker))
-		if p.Words[step.Word].Tag == nlp.VERB {
-			d.add(tense, p.Words[step.Word].Lower)
-		}
-		for i := max(d.sentence().Start, step.Word-nearWords); i < step.Word; i++ {
-			if w := &p.Words[i]; w.Head == step.Word && (w.Tag == nlp.AUX || w.Tag == nlp.ADV || w.Tag == nlp.ADJ) {
-				d.add(tense, w.Lower)
-				d.add(tense, w.Lower, d.word(step.Word))
-			}
-		}
-	}
-}
-
-// describeDeed tells of a death or a departure that a word of the person depends on.
-func (d *describer) describeDeed(w *mention.Word, tie nlp.Dep) {
-	if lang.RoleOf(w.Root)&lang.Hearsay != 0 { // Those who are quoted are seldom dead.
-		d.add(deed, w.Lower)
-	}
-	role := (lang.RoleOf(w.Root) | lang.RoleOf(w.Lower)) & (lang.Death | lang.Leaving)
-	if role != 0 && w.Modality == mention.Asserted {
-		d.add(deed, w.Root, uint32(tie))
-		d.add(deed, bit(role == lang.Death), uint32(tie))
-		d.add(deed, bit(role == lang.Death))
-		d.add(deed, bit(role == lang.Death), bit(w.Sentence < 2), 0)
-	}
-}
-
-// describeEpithets tells of a "former" at one mention of a person, and whether it is said of the thing held.
-func (d *describer) describeEpithets(person *mention.Mention) {
-	h := &d.holding
-	for m := range d.mentionsNear(person, nearWords) {
-		held := m != person && (d.same(m, h.held) || h.title != nil && d.same(m, h.title))
-		if m != person && !held {
-			continue
-		}
-		word := d.tenure(m)
-		if word != 0 {
-			d.add(epithet, word, bit(held))
-		}
-	}
-}
-
-// describeLife tells whether the document has a person die or leave, and whether it calls them "former".
-func (d *describer) describeLife(person int32) {
-	p, first := d.Text, len(d.features)
-	for m := range d.mentionsOf(person) {
-		head := &p.Words[m.Head]
-		for n := 0; n < 2 && head.Head != mention.None && (head.Dep == nlp.Appos || head.Dep == nlp.Flat); n++ {
-			head = &p.Words[head.Head]
-		}
-		if head.Head != mention.None {
-			d.describeDeed(&p.Words[head.Head], head.Dep)
-		}
-		d.describeEpithets(m)
-	}
-	slices.Sort(d.features[first:])
-	d.features = d.features[:first+len(slices.Compact(d.features[first:]))]
 }

@@ -2,6 +2,7 @@ package qualify
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 
 	"github.com/factmill/factmill/fact"
@@ -64,5 +65,27 @@ func TestAHeadLearnsWhichWordsQualifyAFactAndSurvivesItsFile(t *testing.T) {
 	_, err := Decode(file)
 	if err == nil {
 		t.Error("a damaged file was read")
+	}
+}
+
+const careers = `= guide: news
+= p: Anna Clarke; David Ward; Maria Novak; John Turner
+= x y: 1998; 2004; 2011; 2015
+[p] worked for [o Vertex Corp.]. [p-] was born in <y>. [p-] resigned in [x]. | p P108 o end=x
+[p] works for [o Vertex Corp.]. [p-] was born in <y>. | p P108 o
+`
+
+func TestADateIsLearnedFromAnotherSentenceWhereverTheSidesStand(t *testing.T) {
+	set := must(parallel.Collect(gold.Read(testenv.File(t, "gold.jsonl", string(must(marked.Gold(careers)))))))
+	parse := nlp.English().NewParser().Parse
+	head := Train([][]gold.Document{set}, parse)
+	p := new(mention.Finder).Find(parse("Helen Carter was born in 1950. Carter worked for Boeing. Carter resigned in 1990."), "", nil)
+	firm := &p.Mentions[p.Sentences[1].Mentions[1]]
+	var r Reader
+	for _, sentence := range p.Sentences[:2] {
+		got := r.Read(head, Statement{Text: p, Subject: &p.Mentions[sentence.Mentions[0]], Object: firm, Property: "P108"})
+		if got != (fact.Qualifiers{End: "1990", Ended: true}) || !slices.Equal(r.Context(), []int32{2}) {
+			t.Errorf("with the subject of %q: got %#v from sentences %v", sentence.Bytes.In(p.Text), got, r.Context())
+		}
 	}
 }
