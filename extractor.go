@@ -29,6 +29,7 @@ import (
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
+	"github.com/factmill/factmill/schema"
 )
 
 // DefaultMinConfidence is the least confidence of the facts that an Extractor returns when its Config has no filter.
@@ -36,9 +37,10 @@ const DefaultMinConfidence = 0.5
 
 // Config says how to extract. The zero Config uses the built-in model and no KB.
 type Config struct {
-	KB     *kb.KB        // Facts are linked to it. It must stay open while the Extractor is used.
-	Model  *Model        // The default is the built-in one.
-	Parser *nlp.Pipeline // The default is the built-in English one.
+	KB     *kb.KB         // Facts are linked to it. It must stay open while the Extractor is used.
+	Model  *Model         // The default is the built-in one.
+	Schema *schema.Schema // Relations to find besides the model's; may be nil.
+	Parser *nlp.Pipeline  // The default is the built-in English one.
 	// Filter chooses the facts. Nil keeps those with at least DefaultMinConfidence.
 	Filter  *fact.Filter
 	Explain bool // Give each piece of evidence its dependency path and strongest features.
@@ -76,6 +78,11 @@ type worker struct {
 func NewExtractor(c Config) (_ *Extractor, err error) {
 	if c.Model == nil {
 		if c.Model, err = builtin(); err != nil {
+			return nil, err
+		}
+	}
+	if c.Schema != nil {
+		if c.Model, err = c.Model.WithSchema(context.Background(), c.Schema); err != nil {
 			return nil, err
 		}
 	}
@@ -253,6 +260,7 @@ func (e *Extractor) mapBatch(ctx context.Context, docs []Document) ([]byte, erro
 	w := e.workers.Get().(*worker)
 	defer e.workers.Put(w)
 	w.records, w.packed = w.records[:0], w.packed[:0]
+	w.linker.Infers = e.options.Filter.Inferred
 	pieces := piece.Reader{Bytes: piece.Bytes, Parse: w.parse, Link: w.linker.Read}
 	parses, cached := e.parseBatch(w, docs)
 	for i, parse := range parses {

@@ -22,6 +22,7 @@ import (
 	"github.com/factmill/factmill/internal/ml/network"
 	"github.com/factmill/factmill/internal/paper"
 	"github.com/factmill/factmill/internal/pipeline"
+	"github.com/factmill/factmill/internal/pipeline/encoder"
 	"github.com/factmill/factmill/internal/pipeline/modelfile"
 	"github.com/factmill/factmill/internal/pipeline/qualify"
 	"github.com/factmill/factmill/internal/pipeline/score"
@@ -48,6 +49,9 @@ type Model struct{ inner *score.Model }
 //go:embed models/english.model
 var builtinFile string
 
+//go:embed models/fast.model
+var fastFile string
+
 //go:embed models/stated.head
 var builtinHeadFile string
 
@@ -63,8 +67,16 @@ var qualifiers = sync.OnceValues(func() (*qualify.Head, error) { return qualify.
 // embedded returns a file's bytes, which are only ever read.
 func embedded(file string) []byte { return unsafe.Slice(unsafe.StringData(file), len(file)) }
 
-var builtin = sync.OnceValues(func() (*Model, error) {
-	m, err := decodeModel(embedded(builtinFile))
+// The names of the built-in models, for LoadModel.
+const (
+	BuiltinName = "builtin"        // The default, which reads with a pretrained encoder.
+	FastName    = encoder.FastName // It reads with the parser and hashed features.
+)
+
+var builtin = sync.OnceValues(func() (*Model, error) { return decodeModel(embedded(builtinFile)) })
+
+var fast = sync.OnceValues(func() (*Model, error) {
+	m, err := decodeModel(embedded(fastFile))
 	if err == nil {
 		m.inner.Infers = false
 		m.inner.Head, err = builtinHead()
@@ -82,10 +94,13 @@ func decodeModel(data []byte) (*Model, error) {
 	return &Model{m}, nil
 }
 
-// LoadModel reads a model that [Model.WriteTo] wrote. The empty path gives the built-in one.
+// LoadModel reads a model that [Model.WriteTo] wrote. The empty path and [BuiltinName] give the default one, and [FastName] the fast one.
 func LoadModel(path string) (*Model, error) {
-	if path == "" {
+	switch path {
+	case "", BuiltinName:
 		return builtin()
+	case FastName:
+		return fast()
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -154,4 +169,4 @@ func (m *Model) Report() Report { return Report(m.inner.Report) }
 
 // ReadsEvidence reports whether the model has a head that was learned from facts read beside their evidence.
 // Without one, its confidence is calibrated on the labels that it was trained on.
-func (m *Model) ReadsEvidence() bool { return m.inner.Head != nil }
+func (m *Model) ReadsEvidence() bool { return m.inner.ReadsEvidence() }

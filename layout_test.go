@@ -14,11 +14,12 @@ import (
 // It belongs to the longest of these paths that holds it.
 var layers = []string{
 	"internal/stream internal/ml internal/lang",
-	"nlp corpus kb fact internal/bioc internal/conllu internal/eval/gold internal/testenv",
+	"nlp corpus kb fact schema internal/bioc internal/conllu internal/eval/gold internal/testenv",
 	"internal/pipeline",
 	"internal/pipeline/fold",
 	"internal/pipeline/encoder",
 	"internal/pipeline/mention",
+	"internal/pipeline/neural",
 	"internal/pipeline/link",
 	"internal/pipeline/piece internal/pipeline/pair",
 	"internal/pipeline/score internal/pipeline/qualify",

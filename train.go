@@ -13,6 +13,8 @@ import (
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/lang"
+	"github.com/factmill/factmill/internal/ml/bert"
+	"github.com/factmill/factmill/internal/ml/weights"
 	"github.com/factmill/factmill/internal/paper"
 	"github.com/factmill/factmill/internal/paper/label"
 	"github.com/factmill/factmill/internal/pipeline"
@@ -21,9 +23,11 @@ import (
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/train"
+	"github.com/factmill/factmill/internal/train/finetune"
 	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
+	"github.com/factmill/factmill/schema"
 )
 
 // TrainConfig says what to learn from. It needs a KB, people's labels, or both.
@@ -34,6 +38,9 @@ type TrainConfig struct {
 	WeakGold []string          // The same, where many true facts went unlabelled.
 	Rename   map[string]string // New names for their properties. "^name" also swaps the sides, and "" leaves one out, even one of the KB's.
 	Reviews  []Review
+	Schema   *schema.Schema // Relations with their descriptions and examples.
+	// From is a model to add the labelled and described relations to. It keeps its own as they are. With only a Schema, it is the built-in one.
+	From *Model
 
 	// Labeller finds the pairs that the KB labels: "linker" (the default), or the paper's "gazetteer" or "noun-phrases".
 	Labeller string
@@ -47,7 +54,9 @@ type TrainConfig struct {
 	// Portable trains on the text alone, for use with any KB or none, as the built-in model is. With no KB it always does.
 	Portable bool
 	Parser   *nlp.Pipeline // The default is the built-in English one.
-	// Encoder gives each token a vector, for a model that learns its own entities. It is "fast", the parser's network.
+	// Encoder is what reads the words: "fast", the parser's network under a model of features; "builtin", the default
+	// model's pretrained one, which is then tuned; or a folder with a BERT-family model as Hugging Face stores it.
+	// The default is "builtin" when there are no documents and no other Classifier or Parser, and otherwise "fast".
 	Encoder string
 	// SampleBytes bounds the text that training reads. The default is 80 MiB.
 	SampleBytes int
@@ -72,6 +81,9 @@ var ErrTooFewLabels = train.ErrTooFewLabels
 
 // Train learns a model from documents about the KB's entities, and from any labels that c names. docs may be nil.
 func Train(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig) (*Model, error) {
+	if c.From != nil || c.Schema != nil && docs == nil && len(c.Gold)+len(c.WeakGold)+len(c.Reviews) == 0 {
+		return c.extend(ctx, docs)
+	}
 	store, err := checkpoint.Open(c.WorkDir)
 	if err != nil {
 		return nil, err
@@ -80,7 +92,7 @@ func Train(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig) 
 	if err != nil {
 		return nil, err
 	}
-	return m, store.Sweep("parse", "model")
+	return m, store.Sweep("parse", finetune.Stage, "model")
 }
 
 // Enrich trains on a KB and some documents, and returns the model with the facts that it finds in the same
@@ -105,7 +117,7 @@ func Enrich(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig,
 		return nil, nil, errors.Join(err, rest.Close())
 	}
 	e.parsed = drawn
-	return m, swept(e.stream(ctx, rest.After(drawn, func(done, total int64) { c.Progress.report("extracting", "bytes", done, total) }), store), store, "parse", "model", "map"), nil
+	return m, swept(e.stream(ctx, rest.After(drawn, func(done, total int64) { c.Progress.report("extracting", "bytes", done, total) }), store), store, "parse", finetune.Stage, "model", "map"), nil
 }
 
 // Example is a pair of entities with its distant labels, sentences and features.
@@ -133,6 +145,9 @@ func Examples(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfi
 // prepare draws and parses the sample. It passes the other documents to rest, which may be nil.
 func (c *TrainConfig) prepare(ctx context.Context, docs iter.Seq2[Document, error], store *checkpoint.Store, rest func(*sample.Member) error) (*train.Job, error) {
 	job, err := c.job(docs != nil)
+	if err == nil {
+		job.Tuning, err = c.tuning(docs != nil, store)
+	}
 	if err == nil && docs != nil {
 		job.Sample, err = sample.Draw(corpus.Prepared(docs), cmp.Or(c.SampleBytes, sample.DefaultBytes), rest)
 	}
@@ -148,6 +163,34 @@ func (c *TrainConfig) prepare(ctx context.Context, docs iter.Seq2[Document, erro
 	}
 	parsing := sample.Parsing{Pipeline: c.parser(), Threads: c.Threads, Store: store}
 	return job, parsing.Parse(ctx, pages, func(done, total int64) { c.Progress.report("parsing", "bytes", done, total) })
+}
+
+func (c *TrainConfig) encoder(hasDocs bool) string {
+	if c.Encoder == "" && !hasDocs && cmp.Or(c.Classifier, "network") == "network" && !sourcesOf(c.parser()).OwnParser {
+		return BuiltinName
+	}
+	return cmp.Or(c.Encoder, encoder.FastName)
+}
+
+// tuning returns what a neural model starts from, or nil for a model of features.
+func (c *TrainConfig) tuning(hasDocs bool, store *checkpoint.Store) (*train.Tuning, error) {
+	t := &train.Tuning{Parser: c.parser(), Store: store}
+	switch name := c.encoder(hasDocs); name {
+	case encoder.FastName:
+		return nil, nil
+	case BuiltinName:
+		m, err := builtin()
+		if err != nil {
+			return nil, err
+		}
+		t.Model = m.inner
+	default:
+		var err error
+		if t.Encoder, err = bert.Load(name); err != nil {
+			return nil, fmt.Errorf("the encoder is not fast, builtin or a folder that holds a model: %w", err)
+		}
+	}
+	return t, nil
 }
 
 func (c *TrainConfig) parser() *nlp.Pipeline { return cmp.Or(c.Parser, nlp.English()) }
@@ -199,8 +242,8 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 		return nil, errors.New("documents need a KB to label them; give --kb, or give labelled documents with --gold")
 	case !hasDocs && !labelled:
 		return nil, errors.New("nothing to learn from; give --kb and documents, or --gold")
-	case cmp.Or(c.Encoder, encoder.FastName) != encoder.FastName:
-		return nil, fmt.Errorf("no encoder is called %q; choose %s", c.Encoder, encoder.FastName)
+	case c.encoder(hasDocs) != encoder.FastName && (c.paperLabeller() || cmp.Or(c.Classifier, "network") != "network"):
+		return nil, errors.New("the paper's labellers and classifiers need the encoder \"fast\"")
 	case c.Folds < 0 || c.SampleBytes < 0:
 		return nil, errors.New("the number of folds and the size of the sample cannot be negative")
 	case !c.paperLabeller() && cmp.Or(c.Labeller, "linker") != "linker":
@@ -222,10 +265,19 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 	if job.Trainer, err = paper.Trainer(job.Learner, c.Loss, c.Vectors); err != nil {
 		return nil, err
 	}
-	if !job.Profile.Portable && c.KB.Language() == lang.Code && !sourcesOf(c.parser()).OwnParser {
+	if !job.Profile.Portable && c.encoder(hasDocs) == encoder.FastName && c.KB.Language() == lang.Code && !sourcesOf(c.parser()).OwnParser {
 		if job.Head, err = builtinHead(); err != nil {
 			return nil, err
 		}
+	}
+	_, err = c.addLabels(job)
+	return job, err
+}
+
+// addLabels gives a job the labelled texts, the schema's examples among them, and returns the schema's relations.
+func (c *TrainConfig) addLabels(job *train.Job) (relations []train.Relation, err error) {
+	if relations, job.Gold, err = described(c.Schema); err != nil {
+		return nil, err
 	}
 	for i, path := range slices.Concat(c.Gold, c.WeakGold) {
 		if job.Gold, err = train.AppendGold(job.Gold, path, i >= len(c.Gold), c.Rename); err != nil {
@@ -235,12 +287,39 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 	for _, r := range c.Reviews {
 		job.AddReview(&r.Fact, r.Accepted)
 	}
-	return job, nil
+	return relations, nil
+}
+
+// extend adds relations to a model.
+func (c *TrainConfig) extend(ctx context.Context, docs iter.Seq2[Document, error]) (*Model, error) {
+	from, err := c.From, error(nil)
+	if from == nil {
+		from, err = builtin()
+	}
+	var job train.Job
+	relations, failed := c.addLabels(&job)
+	switch err = cmp.Or(err, failed); {
+	case err != nil:
+		return nil, err
+	case docs != nil:
+		return nil, errors.New("a model is extended with --gold, --reviews or --schema; to learn from a KB and documents, train a new one")
+	case len(relations)+len(job.Gold) == 0:
+		return nil, errors.New("nothing to add to the model; give --gold, --reviews or --schema")
+	}
+	extended, err := train.Extend(ctx, from.inner, relations, job.Gold, c.parser())
+	if err != nil {
+		return nil, err
+	}
+	return &Model{extended}, nil
 }
 
 // writeInputs writes all that a model depends on, for the key of its checkpoint.
 func (c *TrainConfig) writeInputs(w io.Writer, job *train.Job) error {
-	_, err := fmt.Fprintln(w, kbFingerprint(c.KB), c.parser().Fingerprint(), c.Labeller, c.Hops, job.Learner, c.Loss, job.Profile, c.Folds, c.Seed, c.Reviews, job.Without)
+	_, err := fmt.Fprintln(w, kbFingerprint(c.KB), c.parser().Fingerprint(), c.Labeller, c.Hops, job.Learner, c.Loss, job.Profile, c.Folds, c.Seed, c.Reviews, job.Without, job.Tuning != nil)
+	if job.Tuning != nil && job.Tuning.Encoder != nil {
+		_, failed := w.Write(weights.Append(nil, "", 0, job.Tuning.Encoder.Quantize().Sections("")...))
+		err = errors.Join(err, failed)
+	}
 	if c.Vectors != "" {
 		err = errors.Join(err, checkpoint.CopyFile(w, c.Vectors))
 	}

@@ -5,13 +5,26 @@ import (
 
 	"github.com/factmill/factmill"
 	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/schema"
 )
 
 func init() { addCommand("extract", "Find the facts in documents.", &extractCmd{}) }
 
 type modelFlags struct {
-	Model string `placeholder:"FILE" help:"A model from 'factmill train' (default: the built-in one)."`
+	Model string `placeholder:"FILE" help:"A model from 'factmill train', or a built-in one: builtin (the default) or fast."`
 	parserFlag
+	schemaFlag
+}
+
+type schemaFlag struct {
+	Schema string `placeholder:"FILE" help:"Relations of your own, each with a description and perhaps examples (YAML)."`
+}
+
+func (f *schemaFlag) schema() (*schema.Schema, error) {
+	if f.Schema == "" {
+		return nil, nil
+	}
+	return schema.Read(f.Schema)
 }
 
 type parserFlag struct {
@@ -23,6 +36,9 @@ func (f *modelFlags) config(s *session) (c factmill.Config, err error) {
 	c.Threads, c.Warn = s.threads, func(err error) { s.warn("warning:", err) }
 	if c.Model, err = factmill.LoadModel(f.Model); err == nil {
 		c.Parser, err = f.pipeline(s)
+	}
+	if err == nil {
+		c.Schema, err = f.schema()
 	}
 	return c, err
 }

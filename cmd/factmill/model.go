@@ -17,7 +17,7 @@ func init() {
 }
 
 type modelCmd struct {
-	Model string `arg:"" optional:"" help:"A model from 'factmill train' (default: the built-in one)."`
+	Model string `arg:"" optional:"" help:"A model from 'factmill train', or a built-in one: builtin (the default) or fast."`
 	JSON  bool   `name:"json" help:"Print JSON Lines."`
 }
 

@@ -31,7 +31,7 @@ type trainingFlags struct {
 	Labeller   string `default:"linker" enum:"linker,gazetteer,noun-phrases" placeholder:"NAME" help:"What finds the pairs to label: linker (the default), gazetteer (the paper's) or noun-phrases (HypeNET's)."`
 	Hops       int    `placeholder:"N" help:"For the gazetteer: how far it reaches from the page's entity, 1 (the default) or 2."`
 	Classifier string `default:"network" enum:"network,fasttext,maxent,hypenet" placeholder:"NAME" help:"network (the default), fasttext, maxent or hypenet."`
-	Encoder    string `default:"fast" placeholder:"NAME" help:"What reads the words for a model that learns its own entities: fast, the parser's network (the default)."`
+	Encoder    string `placeholder:"NAME" help:"What reads the words: fast (the default with documents), builtin (the default with --gold alone), or a folder with a BERT-family model."`
 	Loss       string `placeholder:"NAME" help:"For fasttext: ova (the default), softmax or hs."`
 	Vectors    string `placeholder:"FILE" help:"For hypenet: word vectors in GloVe's format."`
 	Folds      int    `placeholder:"N" help:"Hide this many of five folds in turn to calibrate, each costing a training (default: as many as it takes, which is mostly one for a large corpus)."`
@@ -83,7 +83,9 @@ type trainCmd struct {
 	Gold     []string          `sep:"none" placeholder:"FILE" help:"Documents that people labelled. Repeatable."`
 	WeakGold []string          `sep:"none" placeholder:"FILE" help:"Labelled documents in which many true facts were missed. Repeatable."`
 	Rename   map[string]string `mapsep:"," placeholder:"OLD=NEW,…" help:"Rename properties of the gold files; OLD=^NEW also swaps the sides, and OLD= leaves one out, even of the KB."`
-	Portable bool              `help:"Learn from the text alone, for use with any KB or none."`
+	schemaFlag
+	From     string `placeholder:"MODEL" help:"Add the relations to this model, which keeps its own: builtin, fast or a file."`
+	Portable bool   `help:"Learn from the text alone, for use with any KB or none."`
 }
 
 func (*trainCmd) Help() string {
@@ -96,12 +98,22 @@ func (*trainCmd) Help() string {
 func (c *trainCmd) Run(s *session) error {
 	return c.with(s, func(config factmill.TrainConfig) error {
 		config.Gold, config.WeakGold, config.Rename, config.Portable = c.Gold, c.WeakGold, c.Rename, c.Portable
+		var err error
+		if c.From != "" {
+			config.From, err = factmill.LoadModel(c.From)
+		}
+		if err == nil {
+			config.Schema, err = c.schema()
+		}
+		if err != nil {
+			return err
+		}
 		var docs iter.Seq2[factmill.Document, error]
 		if len(c.Docs) > 0 {
 			docs = c.documentsAndRedirects(s, "reading")
 		}
 		var model *factmill.Model
-		err := saveModel(s, c.Output, func() (_ *factmill.Model, err error) {
+		err = saveModel(s, c.Output, func() (_ *factmill.Model, err error) {
 			model, err = factmill.Train(s.ctx, docs, config)
 			return model, err
 		})

@@ -16,6 +16,8 @@ type Profile struct {
 	Amounts bool `json:",omitempty"`
 	// News pairs people with job titles, resolves "on Saturday", and knows which firm a text is speaking of.
 	News bool `json:",omitempty"`
+	// Phrases makes a mention of each common noun phrase, for a neural model that reads names.
+	Phrases bool `json:",omitempty"`
 	// Paths gives the classifier each dependency path as a sequence.
 	Paths bool
 	// Terms says that the model has learned the user's own entities and their classes, in place of the rules for names.

@@ -84,6 +84,10 @@ func (f *follower) stage(subjects, objects []int32, label int32) string {
 
 func (f *follower) followLabels(g *Labelled, parse *nlp.Doc, out *[]followed) {
 	f.start(g.read(f.reader, parse, g.taught))
+	f.appendLabels(g, out)
+}
+
+func (f *follower) appendLabels(g *Labelled, out *[]followed) {
 	for _, l := range g.Facts {
 		stage := f.stage(referentsAt(f.page.Discourse, l.Subject), referentsAt(f.page.Discourse, l.Object), l.label)
 		*out = append(*out, followed{stage, l.Subject[0].In(g.Text), f.labels.properties[l.label].Label, l.Object[0].In(g.Text)})

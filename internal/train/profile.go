@@ -26,7 +26,8 @@ func (j *Job) prepared(ctx context.Context) (*Job, error) {
 // chooseProfile decides whether the rules for names suit the data, or the model must learn its own entities.
 // In that case it learns them, and turns the pages into labelled texts.
 func (j *Job) chooseProfile(ctx context.Context) error {
-	if j.NewMatcher != nil || j.aboutEntities() {
+	distant := j.Tuning != nil && len(j.Sample.Pages) > 0 // An encoder learns from pages only as labelled texts.
+	if j.NewMatcher != nil || !distant && j.aboutEntities() {
 		return nil
 	}
 	var view *fold.View
@@ -39,7 +40,8 @@ func (j *Job) chooseProfile(ctx context.Context) error {
 	j.linker = link.New(view, &link.Lexicon{Terms: j.terms}, profile)
 	j.linker.Encoder = j.Encoder
 	byPeople := j.peopleMarkTerms()
-	if !byPeople && !j.kbNamesTerms() {
+	if !byPeople && !distant && !j.kbNamesTerms() {
+		j.terms = nil
 		return nil
 	}
 	j.Profile, j.terms.FromKB = profile, !byPeople

@@ -147,3 +147,15 @@ func overrule(verdicts []reviewed, labels, known []int32) (_, _ []int32) {
 	slices.Sort(known)
 	return labels, slices.Compact(known)
 }
+
+// Example returns a text that was written to show one fact. Other pairs in it may have the same property, unlabelled.
+func Example(text string, label Label) *Labelled {
+	g := newLabelled(corpus.Document{Text: text})
+	for _, side := range [...][]nlp.Span{label.Subject, label.Object} {
+		for i, span := range side {
+			side[i] = g.MendedSpan(span)
+		}
+	}
+	g.Facts = []Label{label}
+	return g
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sort"
 
 	"github.com/factmill/factmill/internal/ml/crf"
 	"github.com/factmill/factmill/internal/ml/simd"
@@ -12,6 +11,7 @@ import (
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/train/finetune"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -44,6 +44,13 @@ func (j *Job) learnTerms(ctx context.Context) error {
 		return err
 	}
 	j.terms.Signatures = j.signatures()
+	if j.Tuning != nil { // It learns the spans itself.
+		j.terms.IDs = sharedIDs(j.Gold)
+		for _, g := range j.Gold {
+			g.reading = reading{}
+		}
+		return nil
+	}
 	errs := make([]error, headFolds)
 	parallel.For(j.Threads, headFolds, func(_, part int) {
 		errs[part] = j.tagFold(ctx, fold.Fold{Part: uint32(part), Parts: headFolds, Seed: j.Seed + 2})
@@ -75,7 +82,7 @@ func (j *Job) readTexts(ctx context.Context) error {
 			g.parse, _ = g.Parsed() // Its own copy; the visit has read it without fault.
 			g.vectors = reader.Vectors(g.parse)
 			p := finder.Words(g.parse, g.vectors)
-			g.right = g.spans(p, j.terms.Classes)
+			g.right = finetune.Spans(p, g.entities(j.terms.Classes))
 			var listed []mention.Span
 			if !j.terms.FromKB {
 				listed = link.Spans(linker.Listed(p))
@@ -97,35 +104,6 @@ func (j *Job) readTexts(ctx context.Context) error {
 		j.terms.Classes[class].Type = commonType(votes)
 	}
 	return err
-}
-
-// runAt returns the words that some bytes touch, as far as they lie in one sentence.
-func runAt(p *mention.Discourse, s nlp.Span) (mention.Run, bool) {
-	start := int32(sort.Search(len(p.Words), func(i int) bool { return p.Words[i].End > s.Start }))
-	end := int32(sort.Search(len(p.Words), func(i int) bool { return p.Words[i].Start >= s.End }))
-	if start >= end {
-		return mention.Run{}, false
-	}
-	return mention.Run{Start: start, End: min(end, p.Sentences[p.Words[start].Sentence].End)}, true
-}
-
-// spans returns the labelled mentions. Of those that overlap it keeps the first and longest.
-func (g *Labelled) spans(p *mention.Discourse, classes []mention.Class) []mention.Span {
-	var all, kept []mention.Span
-	for _, e := range g.Entities {
-		for _, s := range e.Spans {
-			if run, ok := runAt(p, s); ok {
-				all = append(all, mention.Span{Run: run, Class: classNamed(classes, e.Class), Probability: 1})
-			}
-		}
-	}
-	slices.SortStableFunc(all, func(a, b mention.Span) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End)) })
-	for _, s := range all {
-		if len(kept) == 0 || kept[len(kept)-1].End <= s.Start {
-			kept = append(kept, s)
-		}
-	}
-	return kept
 }
 
 // termsWithout trains a span head, and notes which names share an id, from the texts outside a fold.

@@ -46,6 +46,7 @@ type Job struct {
 
 	Learner  string // The name under which a model stores the classifier.
 	Encoder  encoder.Encoder
+	Tuning   *Tuning          // Trains a neural model in place of a classifier; may be nil.
 	Trainer  classify.Trainer // Nil for the network, sized to the data.
 	Profile  pipeline.Profile // Run sets Terms, CrossSentence and Dates by the labels.
 	Head     *score.Head      // For the model to start from; may be nil.
@@ -69,6 +70,9 @@ var ErrTooFewLabels = errors.New("too few labels to learn from")
 // Run trains a model.
 func (j *Job) Run(ctx context.Context) (*score.Model, error) {
 	j, err := j.prepared(ctx)
+	if err == nil && j.Tuning != nil {
+		return j.tune(ctx)
+	}
 	if err == nil && j.Profile.Terms && j.terms.FromKB {
 		err = j.findSuspects(ctx)
 	}

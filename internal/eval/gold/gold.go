@@ -25,6 +25,8 @@ type Document struct {
 	Checked  []string `json:"checked"` // The properties of which every fact in the text is labelled.
 	Facts    []Fact   `json:"facts"`
 	Entities []Entity `json:"entities"`
+	// Negatives are facts that the text does not state, for properties that are not Checked.
+	Negatives []Fact `json:"negatives,omitempty"`
 
 	offsets codepoint.Index
 }
@@ -56,6 +58,8 @@ type Entity struct {
 	ID    string      `json:"id,omitempty"` // Shared by its mentions in other documents.
 	Type  string      `json:"type"`
 	Spans []fact.Span `json:"spans"`
+	// References are the pronouns and descriptions that stand for it.
+	References []fact.Span `json:"references,omitempty"`
 }
 
 // Read streams the documents of a file, which may be compressed. Every span lies within its text.
@@ -66,10 +70,11 @@ func Read(path string) iter.Seq2[Document, error] {
 // UnmarshalJSON gives the document the id that it gets when `extract` reads the same line.
 func (d *Document) UnmarshalJSON(data []byte) error {
 	var labels struct {
-		Text     string
-		Checked  []string
-		Facts    []Fact
-		Entities []Entity
+		Text      string
+		Checked   []string
+		Facts     []Fact
+		Entities  []Entity
+		Negatives []Fact
 	}
 	if err := json.Unmarshal(data, &labels); err != nil || labels.Text == "" {
 		return cmp.Or(err, errors.New(`a gold document needs a "text"`))
@@ -78,7 +83,7 @@ func (d *Document) UnmarshalJSON(data []byte) error {
 	if err := cmp.Or(named.UnmarshalJSON(data), named.Prepare()); err != nil {
 		return err
 	}
-	*d = Document{ID: named.ID, Title: named.Title, Date: named.Date, Text: labels.Text, Checked: labels.Checked, Facts: labels.Facts, Entities: labels.Entities}
+	*d = Document{ID: named.ID, Title: named.Title, Date: named.Date, Text: labels.Text, Checked: labels.Checked, Facts: labels.Facts, Entities: labels.Entities, Negatives: labels.Negatives}
 	return nil
 }
 
@@ -104,7 +109,7 @@ func (d *Document) prepare() error {
 	}
 	d.tidyProperties()
 	d.offsets = codepoint.NewIndex(d.Text)
-	for i, f := range d.Facts {
+	for i, f := range slices.Concat(d.Facts, d.Negatives) {
 		if f.Property == "" || len(f.Subject) == 0 || len(f.Object) == 0 {
 			return fmt.Errorf(`fact %d needs a "property", and a "subject" and an "object" that list [start, end] spans`, i+1)
 		}
@@ -113,7 +118,7 @@ func (d *Document) prepare() error {
 		}
 	}
 	for i, e := range d.Entities {
-		if err := checkSpans(e.Spans, d.offsets.Len()); err != nil {
+		if err := checkSpans(slices.Concat(e.Spans, e.References), d.offsets.Len()); err != nil {
 			return fmt.Errorf("entity %d: %w", i+1, err)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package marked turns texts whose mentions and facts are marked in line into gold documents.
-// The headers of models/sentences.txt and models/news.txt describe the markup.
+// models/labels/README.md describes the markup.
 package marked
 
 import (
@@ -17,17 +17,42 @@ import (
 	"github.com/factmill/factmill/internal/eval/gold"
 )
 
-var mention = regexp.MustCompile(`\[([a-z]) ([^\[\]]+)\]`)
+var mention = regexp.MustCompile(`\[([a-zA-Z]):?([POLMDQT]?~?) ([^\[\]]+)\]`)
 
 // spans has the mentions of each letter, in code points.
 type spans map[rune][]record.Span
 
+// marks are a text's mentions, and what they say of each letter's entity.
+type marks struct {
+	spans
+	entities map[rune]gold.Entity
+}
+
+var types = map[string]string{"P": "person", "O": "organisation", "L": "place", "M": "other", "D": "date", "Q": "quantity", "T": "term"}
+
+func newMarks() marks { return marks{spans{}, map[rune]gold.Entity{}} }
+
+// add notes a mention. kind may hold the letter of a type, and then "~" for a pronoun or a description.
+func (m marks) add(letter rune, kind string, at record.Span) {
+	kind, refers := strings.CutSuffix(kind, "~")
+	e := m.entities[letter]
+	e.Type = cmp.Or(types[kind], e.Type)
+	if refers {
+		e.References = append(e.References, at)
+	} else {
+		e.Spans = append(e.Spans, at)
+	}
+	m.spans[letter], m.entities[letter] = append(m.spans[letter], at), e
+}
+
 type document struct {
-	ID      string      `json:"id"`
-	Date    string      `json:"date,omitempty"`
-	Text    string      `json:"text"`
-	Checked []string    `json:"checked"`
-	Facts   []gold.Fact `json:"facts"`
+	ID        string        `json:"id"`
+	Date      string        `json:"date,omitempty"`
+	Text      string        `json:"text"`
+	Checked   []string      `json:"checked"`
+	Facts     []gold.Fact   `json:"facts"`
+	Negatives []gold.Fact   `json:"negatives,omitempty"`
+	Entities  []gold.Entity `json:"entities,omitempty"`
 }
 
 // file is what the settings of a file have said so far.
@@ -74,7 +99,7 @@ func (f *file) read(line string) (docs []document, _ error) {
 		return []document{doc}, err
 	}
 	for _, drawn := range f.draw(strings.TrimSpace(marked)) {
-		text, mentions := parseText(drawn)
+		text, mentions := parseText(strings.ReplaceAll(drawn, `\n`, "\n"))
 		if text == "" || strings.ContainsAny(text, "[]{}<>") {
 			return nil, errors.New("expected a text with mentions written as [a Name]")
 		}
@@ -92,10 +117,10 @@ func (f *file) set(setting string) error {
 	names, value, _ := strings.Cut(setting, ":")
 	names, value = strings.TrimSpace(names), strings.TrimSpace(value)
 	switch {
-	case value == "", names == "guide" && value != "news":
+	case value == "", names == "guide" && guides[value] == nil:
 		return errors.New(`expected "= guide: news", "= date: 2020-01-31" or "= names: one; another"`)
 	case names == "guide":
-		f.guide = &news
+		f.guide = guides[value]
 	case names == "date":
 		f.date = value
 	default:
@@ -106,7 +131,8 @@ func (f *file) set(setting string) error {
 	return nil
 }
 
-func (g *guide) label(doc *document, labels string, mentions spans) error {
+func (g *guide) label(doc *document, labels string, marked marks) error {
+	mentions := marked.spans
 	doc.Checked, doc.Facts = g.checked, []gold.Fact{}
 	written, err := g.parseFacts(labels, mentions)
 	unused := maps.Clone(mentions)
@@ -117,9 +143,20 @@ func (g *guide) label(doc *document, labels string, mentions spans) error {
 			err = cmp.Or(err, wordErr)
 			delete(unused, letter)
 		}
-		doc.Facts = append(doc.Facts, labelled)
+		if denied, ok := strings.CutPrefix(f.property, "!"); ok {
+			labelled.Property = denied
+			doc.Negatives = append(doc.Negatives, labelled)
+		} else {
+			doc.Facts = append(doc.Facts, labelled)
+		}
 		delete(unused, f.subject)
 		delete(unused, f.object)
+	}
+	if g.complete {
+		for _, letter := range slices.Sorted(maps.Keys(marked.entities)) {
+			doc.Entities = append(doc.Entities, marked.entities[letter])
+		}
+		return err
 	}
 	if err == nil && len(unused) > 0 {
 		return fmt.Errorf("entity %c is marked but is in no fact", slices.Min(slices.Collect(maps.Keys(unused))))
@@ -127,20 +164,20 @@ func (g *guide) label(doc *document, labels string, mentions spans) error {
 	return err
 }
 
-func parseText(marked string) (text string, _ spans) {
-	mentions, done := spans{}, 0
+func parseText(marked string) (text string, _ marks) {
+	mentions, done := newMarks(), 0
 	for _, at := range mention.FindAllStringSubmatchIndex(marked, -1) {
-		letter, name := rune(marked[at[2]]), marked[at[4]:at[5]]
+		letter, name := rune(marked[at[2]]), marked[at[6]:at[7]]
 		text += marked[done:at[0]]
 		start := utf8.RuneCountInString(text)
-		mentions[letter] = append(mentions[letter], record.Span{start, start + utf8.RuneCountInString(name)})
+		mentions.add(letter, marked[at[4]:at[5]], record.Span{start, start + utf8.RuneCountInString(name)})
 		text, done = text+name, at[1]
 	}
 	return text + marked[done:], mentions
 }
 
 func (g *guide) parseFacts(labels string, mentions spans) (facts []fact, _ error) {
-	if labels == "" {
+	if strings.TrimSpace(labels) == "" {
 		return nil, nil
 	}
 	for label := range strings.SplitSeq(labels, ";") {
@@ -149,7 +186,7 @@ func (g *guide) parseFacts(labels string, mentions spans) (facts []fact, _ error
 			return nil, fmt.Errorf("expected subjects, properties and objects in %q", label)
 		}
 		for property := range strings.SplitSeq(fields[1], ",") {
-			if property != within && !slices.Contains(g.checked, property) {
+			if property != within && g.checked != nil && !slices.Contains(g.checked, property) {
 				return nil, fmt.Errorf("unknown property %s", property)
 			}
 			for _, subject := range fields[0] {

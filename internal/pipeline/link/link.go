@@ -13,10 +13,12 @@ import (
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/lang/date"
 	"github.com/factmill/factmill/internal/ml/crf"
+	"github.com/factmill/factmill/internal/ml/simd"
 	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/encoder"
 	"github.com/factmill/factmill/internal/pipeline/fold"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/neural"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
 )
@@ -60,6 +62,9 @@ type Page struct {
 	Entity kb.Entity // The topic's entity, or kb.None.
 	// Context is how many sentences, at the start of a piece of a long document, earlier pieces have read. They give no facts.
 	Context int32
+	// Only a neural model gives these: what it sees between the mentions, and how sure it is of each one and its referent.
+	Relations []neural.Relation
+	Sure      []float32
 
 	links      []referentLink
 	candidates []Candidate
@@ -91,7 +96,8 @@ func (p *Page) Best(r int32) *Candidate {
 type Linker struct {
 	View    *fold.View // Nil when there is no KB.
 	Profile pipeline.Profile
-	Encoder encoder.Encoder // Needed if the profile has Terms.
+	Encoder encoder.Encoder // Needed if the profile has Terms,
+	Neural  *neural.Model   // unless this finds the mentions.
 	lexicon *Lexicon
 	index   lexiconIndex
 	class   kb.Property
@@ -118,6 +124,8 @@ type Reader struct {
 	*Linker
 	// Counting leaves out what Count does not need: degrees, coherence, ranks and probabilities.
 	Counting bool
+	// Infers also asks a neural model for what the text only implies.
+	Infers bool
 
 	entities   []entity
 	fetched    int // Keeps the compiler from dropping the reads that only fill the cache.
@@ -129,6 +137,7 @@ type Reader struct {
 	pairs      []uint64
 	row        []float32
 	encoder    encoder.Reader
+	neural     *neural.Reader
 	lattice    crf.Lattice
 	// counted says that the page's entity has statements, so that the lexicon may have counted this very page.
 	counted bool
@@ -139,6 +148,12 @@ func (l *Linker) NewReader() *Reader { return &Reader{Linker: l, spotter: spotte
 
 // Read finds and links the mentions of a document. The page is valid until the next call.
 func (r *Reader) Read(doc *corpus.Document, parse *nlp.Doc) *Page {
+	if r.Profile.Terms && r.Neural != nil {
+		p := r.ReadTerms(doc, parse, simd.Matrix{}, r.findTermsNeurally)
+		p.Relations, _ = r.neural.Relate(r.Infers)
+		p.Sure = r.neural.Sureness()
+		return p
+	}
 	if r.Profile.Terms {
 		return r.ReadTerms(doc, parse, r.Vectors(parse), r.FindTerms)
 	}
@@ -154,7 +169,11 @@ func (r *Reader) Read(doc *corpus.Document, parse *nlp.Doc) *Page {
 	if extras.News {
 		extras.Today = date.OfWriting(doc.Date, doc.Text)
 	}
-	p.Discourse = r.mentions.FindExtras(parse, title, func(words *mention.Discourse) mention.Known { return r.spotter.spot(words, doc.Links) }, extras)
+	if r.Neural != nil {
+		r.findNeurally(parse, title, extras)
+	} else {
+		p.Discourse = r.mentions.FindExtras(parse, title, func(words *mention.Discourse) mention.Known { return r.spotter.spot(words, doc.Links) }, extras)
+	}
 	p.links, p.candidates = slices.Grow(p.links[:0], len(p.Referents))[:len(p.Referents)], p.candidates[:0]
 	clear(p.links)
 	if r.View != nil {

@@ -20,18 +20,19 @@ type Terms struct {
 	IDs        map[uint64]string // The entity that a LooseKey was seen to name.
 	// FromKB says that the head learned from the KB's names, so that those are mentions whatever it says.
 	FromKB bool
-	Head   *crf.Tagger `json:"-"` // Nil until it is trained.
+	Head   *crf.Tagger `json:"-"` // Nil until it is trained, and in a neural model.
 }
 
 // Valid reports whether the parts fit one another.
 func (t *Terms) Valid() bool {
-	return t.Head != nil && len(t.Classes) > 0 && len(t.Classes) <= mention.MaxClasses && t.Head.Tags() == mention.Tags(len(t.Classes)) &&
+	return len(t.Classes) > 0 && len(t.Classes) <= mention.MaxClasses && (t.Head == nil || t.Head.Tags() == mention.Tags(len(t.Classes))) &&
 		!slices.ContainsFunc(t.Classes, func(c mention.Class) bool { return c.Type >= mention.Types || c.Type == mention.Date })
 }
 
 // Joins reports whether a property can lead from one class to another.
 func (t *Terms) Joins(property string, subject, object uint8) bool {
-	return slices.Contains(t.Signatures[property], [2]uint8{subject, object})
+	signatures, known := t.Signatures[property] // A schema's relation has none.
+	return !known || slices.Contains(signatures, [2]uint8{subject, object})
 }
 
 // Terms returns the model's terms, or nil if it reads names.

@@ -111,7 +111,7 @@ func (p *Discourse) addName(run Run, kind Type, titleKey uint64) {
 	} else if run.Start > 0 && p.is(run.Start-1, lang.Honorific) {
 		p.noteGender(r, run.Start-1)
 	}
-	if p.Topic == None && (isTitle || p.opensLikeTitle(core)) {
+	if p.Topic == None && (isTitle || len(p.Mentions) == 0 && p.sharesTitle(core)) {
 		p.Topic = r
 	}
 	p.refer(run, Name, r)
@@ -137,9 +137,9 @@ func (p *Discourse) noteGender(r, word int32) {
 	}
 }
 
-// opensLikeTitle reports whether a name is the page's first, and holds half the words of its title.
-func (p *Discourse) opensLikeTitle(run Run) bool {
-	if len(p.Mentions) > 0 || len(p.title) == 0 || p.endsTitle(run) {
+// sharesTitle reports whether a name holds half the words of the page's title.
+func (p *Discourse) sharesTitle(run Run) bool {
+	if len(p.title) == 0 || p.endsTitle(run) {
 		return false
 	}
 	shared := 0

@@ -9,6 +9,7 @@ import (
 type Class struct {
 	Name string // Empty where the labels give none.
 	Type Type   // The nearest of the built-in types.
+	Form Form   `json:",omitempty"` // Of its mentions.
 }
 
 // MaxClasses is the most that a model tells apart.
@@ -26,14 +27,19 @@ type Span struct {
 // their vectors and its sentences. It returns spans in order that do not overlap, and each becomes the mention of its index.
 func (f *Finder) FindSpans(doc *nlp.Doc, vectors simd.Matrix, classes []Class, find func(*Discourse) []Span) *Discourse {
 	p := f.Words(doc, vectors)
+	p.AddSpans(find(p), classes)
+	return p
+}
+
+// AddSpans adds the mentions of a user's own entities to a discourse that has only its words. A span with no key stands alone.
+func (p *Discourse) AddSpans(spans []Span, classes []Class) {
 	p.Classes = classes
 	for i := range p.Sentences {
 		p.markModality(&p.Sentences[i])
 	}
-	for _, s := range find(p) {
+	for _, s := range spans {
 		p.addSpan(s)
 	}
-	return p
 }
 
 // Words returns a discourse with no mentions. It is valid until the next call.

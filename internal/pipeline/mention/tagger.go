@@ -11,39 +11,42 @@ import (
 	"github.com/factmill/factmill/nlp"
 )
 
-// The span head tags each word: as outside every span, or as the first or a later word of a span of some class.
-const outside = 0
+// Outside is the tag of a word that lies in no span. Any other is the first or a later word of a span of some class.
+const Outside = 0
 
-func firstTag(class uint8) int { return 1 + 2*int(class) }
-func laterTag(class uint8) int { return 2 + 2*int(class) }
+// FirstTag returns the tag of the first word of a span.
+func FirstTag(class uint8) int { return 1 + 2*int(class) }
+
+// LaterTag returns the tag of its other words.
+func LaterTag(class uint8) int { return 2 + 2*int(class) }
 
 // Tags returns how many tags the span head needs for so many classes.
 func Tags(classes int) int { return 1 + 2*classes }
 
-// leastInside is how likely a word must be to lie in a span. It is under a half, as a
+// LeastInside is how likely a word must be to lie in a span. It is under a half, as a
 // missed span loses its facts for good, and the ranker is told how doubtful the others are.
-const leastInside = 0.2
+const LeastInside = 0.2
 
 // Tag returns the spans that the head finds among a discourse's words, without their keys. listed are the KB's names there.
 func (p *Discourse) Tag(head *crf.Tagger, lattice *crf.Lattice, listed []Span) []Span {
 	var spans []Span
 	for i, sequence := range p.Sequences(listed, nil) {
-		spans = appendSpans(spans, head.Probabilities(lattice, &sequence), p.Sentences[i].Start)
+		spans = AppendSpans(spans, head.Probabilities(lattice, &sequence), p.Sentences[i].Start)
 	}
 	return spans
 }
 
-// appendSpans reads spans off the probabilities of the tags of a sentence, which starts at word first.
-func appendSpans(spans []Span, tags simd.Matrix, first int32) []Span {
+// AppendSpans reads spans off the probabilities of the tags of a sentence, which starts at word first.
+func AppendSpans(spans []Span, tags simd.Matrix, first int32) []Span {
 	votes := make([]float32, tags.Cols/2)
 	starts := func(row []float32) bool {
 		balance := float32(0)
 		for class := range uint8(len(votes)) {
-			balance += row[firstTag(class)] - row[laterTag(class)]
+			balance += row[FirstTag(class)] - row[LaterTag(class)]
 		}
 		return balance > 0
 	}
-	inside := func(i int) bool { return i < tags.Rows && 1-tags.Row(i)[outside] >= leastInside }
+	inside := func(i int) bool { return i < tags.Rows && 1-tags.Row(i)[Outside] >= LeastInside }
 	for start, end := 0, 1; start < tags.Rows; start, end = end, end+1 {
 		if !inside(start) {
 			continue
@@ -54,7 +57,7 @@ func appendSpans(spans []Span, tags simd.Matrix, first int32) []Span {
 		clear(votes)
 		for i := start; i < end; i++ {
 			for class := range uint8(len(votes)) {
-				votes[class] += tags.Row(i)[firstTag(class)] + tags.Row(i)[laterTag(class)]
+				votes[class] += tags.Row(i)[FirstTag(class)] + tags.Row(i)[LaterTag(class)]
 			}
 		}
 		class := simd.ArgMax(votes)
@@ -80,9 +83,9 @@ func (p *Discourse) tags(spans []Span) []int {
 	tags := make([]int, len(p.Words))
 	for _, s := range spans {
 		for i := s.Start; i < s.End; i++ {
-			tags[i] = laterTag(s.Class)
+			tags[i] = LaterTag(s.Class)
 		}
-		tags[s.Start] = firstTag(s.Class)
+		tags[s.Start] = FirstTag(s.Class)
 	}
 	return tags
 }

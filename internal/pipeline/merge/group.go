@@ -115,7 +115,7 @@ func (g *Group) Verdict(infer bool) Verdict {
 	g.stating.settle(max(g.Limit, weighed))
 	switch {
 	case len(g.stating) == 0:
-	case g.Model.Head == nil:
+	case !g.Model.ReadsEvidence():
 		v = Verdict{rounded(g.stating.likelihood(g.Model)), false, g.stating.likelyEvidence()}
 	default:
 		v = Verdict{rounded(boost.Sigmoid(g.stating[0].Stated)), false, g.stating.evidence(0)}
@@ -133,10 +133,10 @@ func rounded(probability float32) float64 { return math.Round(float64(probabilit
 
 // matters reports whether a vote can bear on a fact that a filter keeps. Few can, and the rest need not be sorted.
 func matters(m *score.Model, v score.Vote, filter *fact.Filter) bool {
-	if m.Head != nil && !v.Guess && rounded(boost.Sigmoid(v.Stated)) >= min(filter.MinConfidence, 0.5) {
+	if m.ReadsEvidence() && !v.Guess && rounded(boost.Sigmoid(v.Stated)) >= min(filter.MinConfidence, 0.5) {
 		return true
 	}
-	if !filter.Inferred && (m.Head != nil || v.Guess) {
+	if !filter.Inferred && (m.ReadsEvidence() || v.Guess) {
 		return false
 	}
 	return v.Score >= score.SupportFloor || rounded(shortlist{{Vote: v}}.likelihood(m)) >= min(filter.MinConfidence, 0.5)

@@ -134,7 +134,7 @@ func (m *Mapper) evidence(s *pair.Support) fact.Evidence {
 	e := p.Doc.Provenance(sentence, p.Bytes(object).End)
 	e.Sentence, e.SentenceSpan = m.quote(sentence), m.span(sentence)
 	e.SubjectSpan, e.ObjectSpan = m.span(p.Bytes(subject)), m.span(p.Bytes(object))
-	if other := p.Sentences[p.Words[subject.Head].Sentence].Bytes; s.Order.Apart() && (m.engine.Model.Profile.Terms || subject.Referent != p.Topic && s.Order == pair.SubjectElsewhere) {
+	if other := p.Sentences[p.Words[subject.Head].Sentence].Bytes; s.Order.Apart() && (m.engine.Model.Profile.Terms || m.engine.Model.Neural != nil || subject.Referent != p.Topic && s.Order == pair.SubjectElsewhere) {
 		e.Context = []fact.Passage{{Text: m.quote(other), Span: m.span(other)}}
 	}
 	return e

@@ -3,7 +3,9 @@
 // Format 2 is a file of package weights with these sections:
 //
 //	about         JSON: the profile, sources, learner, properties, calibration, report, and the names of the trees' inputs
-//	classifier    in its learner's own form
+//	classifier    in its learner's own form; or, for a neural model,
+//	encoder.*     its 8-bit encoder, and
+//	heads*        the weights above that
 //	lexicon.ids   JSON: a list of the KB's ids
 //	lexicon.*     the other lists of the lexicon, little-endian
 //	ranker.*      boosted trees
@@ -16,12 +18,14 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/ml/crf"
 	"github.com/factmill/factmill/internal/ml/weights"
 	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/neural"
 	"github.com/factmill/factmill/internal/pipeline/score"
 )
 
@@ -96,17 +100,25 @@ func lists(m *score.Model) []list {
 func Encode(m *score.Model) ([]byte, error) {
 	described, aboutErr := json.Marshal(about{m.Profile, m.Sources, m.Learner, m.Properties, m.Rankers, score.InputNames[:], m.Report, m.Infers, m.Lexicon.Terms})
 	ids, idsErr := json.Marshal(m.Lexicon.IDs)
-	classifier, err := m.Classifier.AppendBinary(nil)
-	sections := []weights.Section{{Name: "about", Data: described}, {Name: "classifier", Data: classifier}, {Name: "lexicon.ids", Data: ids}}
+	learned, err := learnedSections(m)
+	sections := slices.Concat([]weights.Section{{Name: "about", Data: described}}, learned, []weights.Section{{Name: "lexicon.ids", Data: ids}})
 	sections = appendLists(sections, lists(m))
 	if m.Head != nil {
 		sections = append(sections, weights.Section{Name: "head", Data: EncodeHead(m.Head)})
 	}
-	if m.Profile.Terms {
+	if m.Profile.Terms && m.Neural == nil {
 		head, headErr := m.Lexicon.Terms.Head.MarshalBinary()
 		sections, err = append(sections, weights.Section{Name: "spans", Data: head}), cmp.Or(err, headErr)
 	}
 	return weights.Append(nil, magic, version, sections...), cmp.Or(aboutErr, idsErr, err)
+}
+
+func learnedSections(m *score.Model) ([]weights.Section, error) {
+	if m.Neural != nil {
+		return m.Neural.Sections()
+	}
+	classifier, err := m.Classifier.AppendBinary(nil)
+	return []weights.Section{{Name: "classifier", Data: classifier}}, err
 }
 
 // Decode reads a model file, and goes on using data.
@@ -126,6 +138,10 @@ func Decode(data []byte, loaders Loaders) (*score.Model, error) {
 	if err != nil || s.Lexicon == nil || !s.Lexicon.Valid() {
 		return nil, errDamaged
 	}
+	s.Checksum = binary.LittleEndian.Uint32(data[len(magic)+4:])
+	if s.Neural != nil {
+		return s.Model, nil
+	}
 	load := loaders[s.Learner]
 	if load == nil {
 		return nil, errNewer
@@ -135,7 +151,6 @@ func Decode(data []byte, loaders Loaders) (*score.Model, error) {
 			return nil, errNewer
 		}
 	}
-	s.Checksum = binary.LittleEndian.Uint32(data[len(magic)+4:])
 	s.Classifier, err = load(s.classifier)
 	return s.Model, err
 }
@@ -160,19 +175,25 @@ func readFormat2(data []byte) (stored, error) {
 	if head := file.Section("head"); head != nil && err == nil {
 		m.Head, err = DecodeHead(head)
 	}
-	if m.Profile.Terms {
+	if m.Learner == score.NeuralLearner && err == nil {
+		m.Neural, err = neural.Open(file, len(m.Properties))
+	}
+	if m.Profile.Terms && err == nil {
 		m.Lexicon.Terms = a.Terms
-		err = cmp.Or(err, readSpans(a.Terms, file.Section("spans")))
+		err = readSpans(m, file.Section("spans"))
 	}
 	return stored{m, file.Section("classifier"), a.Inputs}, err
 }
 
-func readSpans(terms *link.Terms, data []byte) (err error) {
+func readSpans(m *score.Model, data []byte) (err error) {
+	terms := m.Lexicon.Terms
 	if terms == nil {
 		return errDamaged
 	}
-	terms.Head, err = crf.Load(data)
-	if err != nil || !terms.Valid() {
+	if m.Neural == nil {
+		terms.Head, err = crf.Load(data)
+	}
+	if err != nil || !terms.Valid() || m.Neural != nil && !slices.Equal(terms.Classes, m.Neural.Classes) {
 		return errDamaged
 	}
 	return nil

@@ -291,3 +291,13 @@ func (w *Writer) group() {
 		rest = rest[n:]
 	}
 }
+
+// Between returns the support of two mentions that a model paired itself.
+func Between(p *link.Page, subject, object int32) Support {
+	a, b := &p.Mentions[subject], &p.Mentions[object]
+	s := Support{Subject: subject, Object: object, Order: orderOf(a, b), sentence: p.Words[b.Head].Sentence}
+	if p.Words[a.Head].Sentence != s.sentence {
+		s.Order = SubjectElsewhere
+	}
+	return s
+}

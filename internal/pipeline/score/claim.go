@@ -8,6 +8,7 @@ import (
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/neural"
 	"github.com/factmill/factmill/internal/pipeline/pair"
 	"github.com/factmill/factmill/kb"
 )
@@ -95,6 +96,8 @@ func (s *Scorer) mistyped(c *Claim) bool {
 // Floor returns the least log-odds from the ranker for which a finding becomes a claim.
 func (s *Scorer) Floor(x *Finding) float32 {
 	switch {
+	case s.model.Neural != nil:
+		return neural.Floor
 	case s.model.Head == nil:
 		return usualFloor
 	case s.page.Form(x.Pair.Object).IsTerm():

@@ -11,6 +11,7 @@ import (
 	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/neural"
 )
 
 // Model is all that training learns.
@@ -19,7 +20,8 @@ type Model struct {
 	Sources    Sources
 	Learner    string // The kind of its classifier.
 	Classifier classify.Classifier
-	Properties []Property // One for each label of the classifier.
+	Neural     *neural.Model // Takes the place of the classifier, the rankers and the head.
+	Properties []Property    // One for each label of the classifier.
 	Lexicon    *link.Lexicon
 	Rankers    [Modes]Ranker
 	Head       *Head // Nil where people's labels taught the ranker itself what is stated.
@@ -29,6 +31,12 @@ type Model struct {
 	// Checksum is that of the file that the model was read from.
 	Checksum uint32
 }
+
+// NeuralLearner is the Learner of a model that is Neural.
+const NeuralLearner = "neural"
+
+// ReadsEvidence reports whether the model tells what a sentence states from what is merely likely.
+func (m *Model) ReadsEvidence() bool { return m.Head != nil || m.Neural != nil }
 
 // Sources are the fingerprints of what a model's features depend on.
 type Sources struct {
@@ -42,8 +50,10 @@ type Property struct {
 	Examples  int  // Pairs that it was learned from.
 	Dated     bool // Its objects are dates.
 	Counted   bool `json:",omitempty"` // Its objects are amounts.
-	// Never says which types its subject, and its object, do not have. Only a head knows that.
-	Never [2][mention.Types]bool `json:"-"`
+	// Never says which types its subject, and its object, do not have. Only a head or a neural model knows that.
+	Never [2][mention.Types]bool `json:",omitzero"`
+	// Classes are those of the KB, or of the model's own entities, that its subject and its object have. Either may be empty.
+	Classes [2]string `json:",omitzero"`
 	// Offsets corrects the classifier's log-odds for this property, in each Mode.
 	Offsets [Modes]float32
 	// Agreement counts, at each of the Thresholds, the held-out facts that could be judged and those that were right.

@@ -8,6 +8,7 @@ import (
 	"github.com/factmill/factmill/internal/ml/classify"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/neural"
 	"github.com/factmill/factmill/internal/pipeline/pair"
 )
 
@@ -43,8 +44,9 @@ type Finding struct {
 	Inputs Inputs
 	Score  float32 // The ranker's log-odds.
 
-	rival  uint32                    // The hash of the likeliest other property for the same pair and entity, or 0.
-	behind [pair.MaxSupports]float32 // Zero until it is needed.
+	rival     uint32                    // The hash of the likeliest other property for the same pair and entity, or 0.
+	behind    [pair.MaxSupports]float32 // Zero until it is needed.
+	relations []neural.Relation         // From a neural model: one for each support.
 }
 
 // Scorer scores one page at a time, on one goroutine.
@@ -68,6 +70,7 @@ type Scorer struct {
 	predictions       []classify.Prediction
 	alone             [pair.MaxSupports][]classify.Prediction
 	rivals            rivals
+	gathered          gathered
 	claims            []Claim
 	votes             []Vote
 	read              []*Vote // Those in the head's batch.
@@ -76,8 +79,11 @@ type Scorer struct {
 
 // NewScorer returns a scorer with its own scratch memory.
 func (e *Engine) NewScorer() *Scorer {
-	s := &Scorer{engine: e, model: e.Model, writer: pair.NewWriter(e.Linker), reader: pair.NewReader(e.Linker), classifier: e.Model.Classifier.NewScorer()}
-	s.expecter, _ = s.classifier.(classify.Expecter)
+	s := &Scorer{engine: e, model: e.Model, writer: pair.NewWriter(e.Linker), reader: pair.NewReader(e.Linker)}
+	if e.Model.Neural == nil {
+		s.classifier = e.Model.Classifier.NewScorer()
+		s.expecter, _ = s.classifier.(classify.Expecter)
+	}
 	return s
 }
 
@@ -86,6 +92,11 @@ func (e *Engine) NewScorer() *Scorer {
 func (s *Scorer) Findings(p *link.Page, keep func(subject int32) bool) iter.Seq[[]Finding] {
 	return func(yield func([]Finding) bool) {
 		s.page, s.findings = p, s.findings[:0]
+		if s.model.Neural != nil {
+			s.gather(keep)
+			yield(s.findings)
+			return
+		}
 		s.reader.Start(p)
 		pairs := s.writer.Pairs(p, keep)
 		for i := range min(len(pairs), lookAhead) {

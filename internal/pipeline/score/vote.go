@@ -50,6 +50,10 @@ func (v *Vote) SetStated(logit float32) {
 
 // addVotes gives a claim the vote of its best sentence, and of each other that speaks for it.
 func (s *Scorer) addVotes(c *Claim) {
+	if s.model.Neural != nil {
+		s.addNeuralVotes(c)
+		return
+	}
 	x, first := c.Finding, len(s.votes)
 	for i := range int32(len(x.Pair.Supports)) {
 		weighed, within := x.Score >= SupportFloor && !x.Pair.Supports[i].Order.Apart(), float32(AlsoWithin)

@@ -70,35 +70,62 @@ func Digest(write func(io.Writer) error) (string, error) {
 // Do returns what compute returned for the same inputs in an earlier run, or else calls it and stores the result.
 // inputs writes all that the result depends on.
 func (s *Store) Do(stage string, inputs func(io.Writer) error, compute func() ([]byte, error)) ([]byte, error) {
+	slot, err := s.Slot(stage, inputs)
+	if err != nil {
+		return nil, err
+	}
+	data, ok := slot.Load()
+	if ok {
+		return data, nil
+	}
+	if data, err = compute(); err != nil {
+		return nil, err
+	}
+	return data, slot.Save(data)
+}
+
+// Slot is the place of one piece of work. The zero Slot keeps nothing.
+type Slot struct{ path string }
+
+// Slot returns the place for work that depends on what inputs writes.
+func (s *Store) Slot(stage string, inputs func(io.Writer) error) (Slot, error) {
 	if s == nil {
-		return compute()
+		return Slot{}, nil
 	}
 	key, err := Digest(func(w io.Writer) error {
 		_, err := io.WriteString(w, s.program)
 		return errors.Join(err, inputs(w))
 	})
-	if err != nil {
-		return nil, err
+	return Slot{filepath.Join(s.dir, stage+"-"+key+extension)}, err
+}
+
+// Load returns what was last saved, if it is whole.
+func (s Slot) Load() ([]byte, bool) {
+	if s.path == "" {
+		return nil, false
 	}
-	path := filepath.Join(s.dir, stage+"-"+key+extension)
-	_ = os.Chtimes(path, time.Time{}, time.Now()) // If it is there, this tells Sweep that it is in use.
-	if data, err := os.ReadFile(path); err == nil && len(data) >= 4 {
-		if end := len(data) - 4; binary.LittleEndian.Uint32(data[end:]) == crc32.ChecksumIEEE(data[:end]) {
-			return data[:end], nil
-		}
+	_ = os.Chtimes(s.path, time.Time{}, time.Now()) // If it is there, this tells Sweep that it is in use.
+	data, err := os.ReadFile(s.path)
+	end := len(data) - 4
+	if err != nil || end < 0 || binary.LittleEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
+		return nil, false
 	}
-	data, err := compute()
-	if err != nil {
-		return nil, err
+	return data[:end], true
+}
+
+// Save replaces what the slot holds.
+func (s Slot) Save(data []byte) error {
+	if s.path == "" {
+		return nil
 	}
-	err = output.Replace(path, 0o666, func(w io.Writer) error {
+	err := output.Replace(s.path, 0o666, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return errors.Join(err, binary.Write(w, binary.LittleEndian, crc32.ChecksumIEEE(data)))
 	})
 	if err != nil {
-		return nil, fmt.Errorf("cannot keep a checkpoint; make room and run the same command to resume: %w", err)
+		return fmt.Errorf("cannot keep a checkpoint; make room and run the same command to resume: %w", err)
 	}
-	return data, nil
+	return nil
 }
 
 // Sweep removes the checkpoints of the given stages that have outlived their use, and any that a killed run left half written.

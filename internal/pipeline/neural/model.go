@@ -1,0 +1,158 @@
+package neural
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"slices"
+
+	"github.com/factmill/factmill/internal/ml/bert"
+	"github.com/factmill/factmill/internal/ml/nn"
+	"github.com/factmill/factmill/internal/ml/simd"
+	"github.com/factmill/factmill/internal/ml/weights"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+)
+
+// Model is an encoder with its heads. It is safe to share.
+type Model struct {
+	Encoder *bert.Quantized
+	Heads   *Heads
+	Classes []mention.Class
+	// Stated has a column for coreference, and then one for each property. Likely has the same for what is only implied, or no weights.
+	Stated, Likely nn.Dense
+}
+
+// Same is the column of coreference.
+const Same = 0
+
+// Column returns that of a property.
+func Column(property int32) int32 { return property + 1 }
+
+// NameClasses are those of a model that reads names, and not a user's own entities.
+var NameClasses = []mention.Class{
+	{Type: mention.Person}, {Type: mention.Organisation}, {Type: mention.Place}, {Type: mention.Other},
+	{Type: mention.Concept, Form: mention.Term}, {Type: mention.Other, Form: mention.Description},
+}
+
+// The NameClasses that are not a type of name.
+const (
+	TermClass uint8 = iota + uint8(mention.Other) + 1
+	DescriptionClass
+)
+
+// about is the section of that name. Its fields' names are part of the format.
+type about struct {
+	Classes []mention.Class
+	Shapes  [][2]int
+}
+
+func (m *Model) all() []**nn.Param {
+	return append(m.Heads.All(), &m.Stated.W, &m.Stated.Bias, &m.Likely.W, &m.Likely.Bias)
+}
+
+// Sections returns the model as parts of a file. The heads are stored as the upper halves of their floats.
+func (m *Model) Sections() ([]weights.Section, error) {
+	a, halves := about{Classes: m.Classes}, []uint16(nil)
+	for _, p := range m.all() {
+		if *p == nil {
+			break
+		}
+		a.Shapes = append(a.Shapes, [2]int{(*p).Rows, (*p).Cols})
+		for _, v := range (*p).Data {
+			halves = append(halves, uint16((math.Float32bits(v)+1<<15)>>16))
+		}
+	}
+	described, err := json.Marshal(a)
+	return append(m.Encoder.Sections("encoder."), weights.Section{Name: "heads.about", Data: described}, weights.Section{Name: "heads", Data: weights.Pack(nil, halves)}), err
+}
+
+// Open reads what Sections wrote, for a model with so many properties.
+func Open(file *weights.File, properties int) (*Model, error) {
+	var a about
+	encoder, err := bert.Open(file, "encoder.")
+	if err = cmp.Or(err, json.Unmarshal(file.Section("heads.about"), &a)); err != nil {
+		return nil, err
+	}
+	m := &Model{Encoder: encoder, Heads: new(Heads), Classes: a.Classes}
+	all, halves := m.all(), weights.Array[uint16](file.Section("heads"))
+	shapes := shapes(encoder.Width, mention.Tags(len(a.Classes)), properties)
+	if !slices.Equal(a.Shapes, shapes) && !slices.Equal(a.Shapes, shapes[:len(shapes)-2]) || !validClasses(a.Classes) {
+		return nil, weights.ErrDamaged
+	}
+	for i, shape := range a.Shapes {
+		p := &nn.Param{Matrix: simd.NewMatrix(shape[0], shape[1])}
+		if len(halves) < len(p.Data) {
+			return nil, weights.ErrDamaged
+		}
+		for j, half := range halves[:len(p.Data)] {
+			p.Data[j] = math.Float32frombits(uint32(half) << 16)
+		}
+		*all[i], halves = p, halves[len(p.Data):]
+	}
+	return m, nil
+}
+
+func shapes(width, tags, properties int) [][2]int {
+	dense := func(in, out int) [][2]int { return [][2]int{{in, nn.Padded(out)}, {1, nn.Padded(out)}} }
+	return slices.Concat([][2]int{{syntaxRows, width}}, dense(width, tags), dense(width, wordWidth), dense(3*width, mentionWidth),
+		[][2]int{{nearnessRows, 2 * glances}, {featureRows, featureWidth}}, dense(inputWidth, 2*PairWidth), dense(width, PairWidth+1),
+		dense(PairWidth, properties+1), dense(PairWidth, properties+1))
+}
+
+func validClasses(classes []mention.Class) bool {
+	return len(classes) > 0 && len(classes) <= mention.MaxClasses &&
+		!slices.ContainsFunc(classes, func(c mention.Class) bool {
+			return c.Type >= mention.Types || c.Type.IsValue() || c.Form > mention.Figure
+		})
+}
+
+// LastLayer returns the layer whose weights are the rows of m, and whose bias is its last row.
+func LastLayer(m simd.Matrix) nn.Dense {
+	return nn.Dense{W: &nn.Param{Matrix: simd.View(m.Data, PairWidth, m.Cols)}, Bias: &nn.Param{Matrix: simd.View(m.Row(PairWidth), 1, m.Cols)}}
+}
+
+// Calibrate multiplies the log-odds that the first so many properties are stated by a slope, and then shifts them.
+func (m *Model) Calibrate(properties int, slope, shift float32) {
+	for i := range PairWidth {
+		simd.Scale(m.Stated.W.Row(i)[Column(0):][:properties], slope)
+	}
+	bias := m.Stated.Bias.Data[Column(0):][:properties]
+	simd.Scale(bias, slope)
+	simd.Shift(bias, shift)
+}
+
+// WithColumns returns a model that has further properties after its first so many. Each is a column of weights, and then its bias.
+func (m *Model) WithColumns(properties int, columns simd.Matrix) *Model {
+	extended, kept := *m, int(Column(int32(properties)))
+	for _, layer := range []*nn.Dense{&extended.Stated, &extended.Likely} {
+		if layer.W == nil {
+			continue
+		}
+		all := simd.NewMatrix(PairWidth+1, nn.Padded(kept+columns.Cols))
+		simd.Shift(all.Row(PairWidth), Prior)
+		for i := range PairWidth {
+			copy(all.Row(i), layer.W.Row(i)[:kept])
+		}
+		copy(all.Row(PairWidth), layer.Bias.Data[:kept])
+		for i := range all.Rows {
+			copy(all.Row(i)[kept:], columns.Row(i))
+		}
+		*layer = LastLayer(all)
+	}
+	return &extended
+}
+
+// WithoutColumn returns a model of so many properties without one of them.
+func (m *Model) WithoutColumn(property, properties int) *Model {
+	rest := m.WithColumns(properties, simd.Matrix{Rows: PairWidth + 1})
+	for _, layer := range []*nn.Dense{&rest.Stated, &rest.Likely} {
+		for i := 0; layer.W != nil && i <= PairWidth; i++ {
+			row := layer.Bias.Data
+			if i < PairWidth {
+				row = layer.W.Row(i)
+			}
+			copy(row[Column(int32(property)):], row[Column(int32(property))+1:])
+		}
+	}
+	return rest.WithColumns(properties-1, simd.Matrix{Rows: PairWidth + 1})
+}

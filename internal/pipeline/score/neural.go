@@ -1,0 +1,137 @@
+package score
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/neural"
+	"github.com/factmill/factmill/internal/pipeline/pair"
+)
+
+// gathered is the scratch memory in which a neural model's relations between mentions become findings.
+type gathered struct {
+	relations []neural.Relation
+	pairs     []pair.Pair
+	supports  []pair.Support
+}
+
+// gather makes a finding of each property that a neural model sees between two referents.
+func (s *Scorer) gather(keep func(subject int32) bool) {
+	p, g := s.page, &s.gathered
+	referents := func(x *neural.Relation) (subject, object int32) {
+		return p.Mentions[x.Subject].Referent, p.Mentions[x.Object].Referent
+	}
+	order := func(a, b *neural.Relation) int {
+		s1, o1 := referents(a)
+		s2, o2 := referents(b)
+		return cmp.Or(int(s1-s2), int(o1-o2), int(a.Property-b.Property))
+	}
+	g.relations = g.relations[:0]
+	for _, x := range p.Relations {
+		subject, object := referents(&x)
+		own := p.Words[p.Mentions[max(x.Subject, x.Object)].Start].Sentence >= p.Context
+		if own && subject != object && int(x.Property) < len(s.model.Properties) && (keep == nil || keep(subject)) && s.fits(subject, object, x.Property) {
+			if sure := p.Sure[x.Subject] * p.Sure[x.Object]; sure < 1 {
+				x.Stated, x.Likely = times(x.Stated, sure), times(x.Likely, sure)
+			}
+			g.relations = append(g.relations, x)
+		}
+	}
+	slices.SortStableFunc(g.relations, func(a, b neural.Relation) int {
+		return cmp.Or(order(&a, &b), cmp.Compare(max(b.Stated, b.Likely), max(a.Stated, a.Likely)))
+	})
+	g.pairs, g.supports = slices.Grow(g.pairs[:0], len(g.relations)), slices.Grow(g.supports[:0], len(g.relations))
+	for rest := g.relations; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && order(&rest[0], &rest[n]) == 0 {
+			n++
+		}
+		s.addFinding(rest[:n])
+		rest = rest[n:]
+	}
+}
+
+// times returns the log-odds of two things that must both hold.
+func times(logit, probability float32) float32 {
+	return boost.Logit(boost.Sigmoid(logit) * probability)
+}
+
+// fits reports whether a property can hold between things of two referents' types.
+func (s *Scorer) fits(subject, object, label int32) bool {
+	property, a, b := &s.model.Properties[label], s.page.Referents[subject].Type, s.page.Referents[object].Type
+	return !property.Never[0][a] && !property.Never[1][b] && s.mayBeOf(subject, property.Classes[0]) && s.mayBeOf(object, property.Classes[1]) &&
+		s.joins(&pair.Pair{Subject: subject, Object: object}, label)
+}
+
+// mayBeOf reports whether a referent is of a class, as far as the model or the KB gives it any.
+func (s *Scorer) mayBeOf(r int32, class string) bool {
+	if class == "" {
+		return true
+	}
+	var names []string
+	if own := s.page.ClassName(r); own != "" {
+		names = append(names, own)
+	}
+	if c := s.page.Best(r); c != nil {
+		names = append(names, s.engine.Linker.ClassNames(c.Entity)...)
+	}
+	return names == nil || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, class) })
+}
+
+// addFinding adds that of some relations, which come from the likeliest down. As in training, their odds add up.
+// The best gets that sum, and the others are further evidence.
+func (s *Scorer) addFinding(relations []neural.Relation) {
+	const summed = 8
+	p, g, first := s.page, &s.gathered, len(s.gathered.supports)
+	var stated, likely float64
+	best := 0
+	for i, x := range relations[:min(len(relations), summed)] {
+		stated, likely = stated+math.Exp(float64(x.Stated)), likely+math.Exp(float64(x.Likely))
+		if x.Stated > relations[best].Stated {
+			best = i
+		}
+	}
+	relations[best].Stated, relations[0].Likely = float32(math.Log(stated)), float32(math.Log(likely))
+	if best > 1 {
+		relations[1], relations[best] = relations[best], relations[1]
+	}
+	for _, x := range relations {
+		support := pair.Between(p, x.Subject, x.Object)
+		g.supports = append(g.supports, support)
+	}
+	subject, object := p.Mentions[relations[0].Subject].Referent, p.Mentions[relations[0].Object].Referent
+	g.pairs = append(g.pairs, pair.Pair{Subject: subject, Object: object, Supports: g.supports[first:]})
+	s.findings = append(s.findings, Finding{Pair: &g.pairs[len(g.pairs)-1], Subject: p.Best(subject), Label: relations[0].Property,
+		Logit: float32(math.Log(stated)), Score: float32(math.Log(max(stated, likely))), relations: relations})
+}
+
+// addNeuralVotes gives a claim the vote of each pair of mentions that is the best or speaks for it.
+func (s *Scorer) addNeuralVotes(c *Claim) {
+	first := len(s.votes)
+	for i, x := range c.Finding.relations {
+		if i == 0 || x.Stated == c.Finding.Logit || max(x.Stated, x.Likely) >= 0 {
+			s.votes = append(s.votes, Vote{Sentence: s.page.SentenceKey(&s.page.Mentions[x.Object]), Score: x.Likely, Stated: times(x.Stated, c.linked),
+				Linked: c.linked, Support: int32(i), Also: i > 0})
+		}
+	}
+	c.Votes = s.votes[first:]
+}
+
+// cues returns the words that a neural model looked at most for one support, each with its share of the attention.
+func (s *Scorer) cues(x *Finding, support int) (reasons []fact.Reason) {
+	relation, shares := &x.relations[support], map[int32]float32{}
+	for _, cue := range relation.Cues {
+		shares[cue.Word] += cue.Share / float32(len(relation.Cues))
+	}
+	for _, cue := range relation.Cues {
+		if weight := math.Round(float64(shares[cue.Word])*100) / 100; weight > 0 && cue.Word != mention.None {
+			reasons, shares[cue.Word] = append(reasons, fact.Reason{Feature: "attends to " + s.page.Spelling(cue.Word), Weight: weight}), 0
+		}
+	}
+	return reasons
+}

@@ -1,0 +1,212 @@
+package train
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/factmill/factmill/internal/ml/bert"
+	"github.com/factmill/factmill/internal/ml/boost"
+	"github.com/factmill/factmill/internal/pipeline"
+	"github.com/factmill/factmill/internal/pipeline/link"
+	"github.com/factmill/factmill/internal/pipeline/mention"
+	"github.com/factmill/factmill/internal/pipeline/neural"
+	"github.com/factmill/factmill/internal/pipeline/score"
+	"github.com/factmill/factmill/internal/stream/checkpoint"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/train/finetune"
+	"github.com/factmill/factmill/nlp"
+)
+
+// Tuning is what a neural model starts from.
+type Tuning struct {
+	// One of these: a pretrained encoder, which training changes; or a whole neural model, which it copies.
+	Encoder *bert.Model
+	Model   *score.Model
+	Parser  *nlp.Pipeline
+	Store   *checkpoint.Store
+}
+
+const (
+	// A run reads about tuningTokens, in as many passes as that takes within these bounds, and in at least tuningSteps.
+	tuningTokens, tuningSteps = 1_100_000, 700
+	leastPasses, mostPasses   = 3, 20
+	bytesPerToken             = 4.5
+	// One in heldEvery of the checked texts is kept from tuning to calibrate it, up to mostHeld, if that makes leastHeld.
+	heldEvery, leastHeld, mostHeld = 12, 8, 250
+	// sparseDoubt is how many of a page's facts a KB is taken to lack.
+	sparseDoubt = 0.7
+)
+
+// tune trains a neural model on the labelled texts.
+func (j *Job) tune(ctx context.Context) (*score.Model, error) {
+	r := &round{Job: j, model: &score.Model{Learner: score.NeuralLearner, Profile: j.Profile, Lexicon: &link.Lexicon{Terms: j.terms}}}
+	job := finetune.Job{Encoder: j.Tuning.Encoder, Parser: j.Tuning.Parser,
+		Reading: finetune.Reading{Classes: neural.NameClasses, OwnEntities: j.Profile.Terms, Extras: mention.Extras{Amounts: j.Profile.Amounts, News: j.Profile.News}},
+		Seed:    j.Seed, Threads: j.Threads, Store: j.Tuning.Store,
+		Progress: func(step, steps int, _ finetune.Losses) {
+			j.Progress("tuning the encoder", "steps", int64(step), int64(steps))
+		}}
+	if start := j.Tuning.Model; start != nil {
+		job.Encoder, job.Heads, r.model.Lexicon = start.Neural.Encoder.Model(), start.Neural.Heads, start.Lexicon
+	}
+	if j.Profile.Terms {
+		job.Classes, r.view, r.model.Lexicon = j.terms.Classes, j.linker.View, &link.Lexicon{Terms: j.terms}
+	}
+	r.chooseLabelled()
+	taught, held := j.holdSome()
+	texts, err := r.texts(ctx, taught)
+	if err != nil {
+		return nil, err
+	}
+	if job.Properties = len(r.model.Properties); job.Properties == 0 {
+		return nil, fmt.Errorf("%w: no property has %d labelled facts", ErrTooFewLabels, minExamples)
+	}
+	tokens := float64(j.textBytes()) / bytesPerToken
+	passes := min(max(tuningTokens/tokens, leastPasses), mostPasses)
+	job.Sources = []finetune.Source{{Texts: texts, Passes: passes}}
+	job.BatchTokens = min(max(int(passes*tokens)/tuningSteps/finetune.Shards, 64), 512)
+	job.Rate = 1.2e-4 * min(1, 384/float32(job.Encoder.Width)*6/float32(job.Encoder.Layers)*1.5) // A larger encoder takes smaller steps.
+	if r.model.Neural, err = job.Run(ctx); err != nil {
+		return nil, err
+	}
+	report := finetune.Report(job.Sources)
+	r.model.Report.Pages, r.model.Report.Words, r.model.Report.Labels = report.Pages, report.Words, report.Labels
+	r.model.Report.Losses = j.unmatched
+	return r.model, r.calibrateNeural(ctx, held)
+}
+
+// chooseLabelled gives the model the properties that have enough labelled facts.
+func (r *round) chooseLabelled() {
+	counts := make([]int, len(r.labels.properties))
+	for _, g := range r.Gold {
+		for _, f := range g.Facts {
+			counts[f.label] += flag(!f.False)
+		}
+	}
+	for label, p := range r.labels.properties {
+		if p.Examples = counts[label]; p.Examples >= minExamples && !slices.Contains(r.Without, p.ID) {
+			r.model.Properties, r.jobLabels = append(r.model.Properties, p), append(r.jobLabels, int32(label))
+		}
+	}
+}
+
+// holdSome parts the labelled texts into those to learn from and those to calibrate on.
+func (j *Job) holdSome() (taught, held []*Labelled) {
+	for _, g := range j.Gold {
+		if g.judges() && !g.sparse && (g.Hash+j.Seed)%heldEvery == 0 && len(held) < mostHeld {
+			held = append(held, g)
+		} else {
+			taught = append(taught, g)
+		}
+	}
+	if len(held) < leastHeld {
+		return j.Gold, nil
+	}
+	return taught, held
+}
+
+// texts turns labelled texts into a tuner's. Where names are not labelled, it takes them from the model that it starts from, or from the rules.
+func (r *round) texts(ctx context.Context, labelled []*Labelled) ([]*finetune.Text, error) {
+	linker := link.New(nil, &link.Lexicon{}, pipeline.Profile{Portable: true, Amounts: r.Profile.Amounts, News: r.Profile.News})
+	if r.Tuning.Model != nil {
+		linker.Neural = r.Tuning.Model.Neural
+	}
+	batches, err := parallel.Collect(visit(ctx, r.Job, "reading the labels", labelled, func() func(*Labelled, *nlp.Doc, *[]*finetune.Text) {
+		reader := linker.NewReader()
+		return func(g *Labelled, parse *nlp.Doc, out *[]*finetune.Text) {
+			t := r.text(g)
+			if r.Profile.Terms {
+				t.Marks = finetune.Marks{Names: len(g.Entities) > 0 && !(g.sparse && g.Weak), Others: true}
+				t.Entities = g.entities(r.terms.Classes)
+				t.AddSides(nil, 0)
+			} else {
+				t.Fill(reader.Read(&g.Document, parse).Discourse, true)
+			}
+			*out = append(*out, t)
+		}
+	}))
+	var texts []*finetune.Text
+	for _, batch := range batches {
+		texts = append(texts, *batch...)
+	}
+	return texts, err
+}
+
+// text gives a text's facts under the model's numbers.
+func (r *round) text(g *Labelled) *finetune.Text {
+	t := &finetune.Text{Text: g.Text, Date: g.Date}
+	for _, label := range g.checked {
+		if at := slices.Index(r.jobLabels, label); at >= 0 && (!g.sparse || len(g.Facts) > 0) {
+			t.Checked = append(t.Checked, int32(at))
+		}
+	}
+	for _, f := range g.Facts {
+		if at := slices.Index(r.jobLabels, f.label); at >= 0 {
+			t.Facts = append(t.Facts, finetune.Fact{Property: int32(at), Subject: f.Subject, Object: f.Object, False: f.False})
+		}
+	}
+	t.Doubt = max(weakDoubt*boost.Flag(g.Weak), sparseDoubt*boost.Flag(g.sparse))
+	return t
+}
+
+func (g *Labelled) entities(classes []mention.Class) (entities []finetune.Entity) {
+	for _, e := range g.Entities {
+		entities = append(entities, finetune.Entity{Class: classNamed(classes, e.Class), Spans: e.Spans})
+	}
+	return entities
+}
+
+// judged is a fact that a neural model found in a text which it never saw.
+type judged struct {
+	label int32
+	logit float32
+	right bool
+}
+
+// calibrateNeural scales the model's log-odds by how its facts fare in texts that it never saw, and follows their labels through its stages.
+func (r *round) calibrateNeural(ctx context.Context, held []*Labelled) error {
+	type results struct {
+		facts  []judged
+		labels []followed
+	}
+	var facts []judged
+	engine := score.NewEngine(r.model, r.view)
+	for batch, err := range visit(ctx, r.Job, "testing on hidden labels", held, func() func(*Labelled, *nlp.Doc, *results) {
+		j, f := &judge{r, engine, engine.Linker.NewReader(), engine.NewScorer()}, &follower{describer: describer{round: r}}
+		return func(g *Labelled, parse *nlp.Doc, out *results) {
+			p := j.reader.Read(&g.Document, parse)
+			verdicts := g.verdicts(p)
+			for x := range j.findings(p, nil) {
+				if label := r.jobLabels[x.Label]; slices.Contains(g.checked, label) {
+					out.facts = append(out.facts, judged{x.Label, x.Logit, slices.Contains(verdicts[[2]int32{x.Pair.Subject, x.Pair.Object}].right, label)})
+				}
+			}
+			f.page, f.paired = p, j.reader.NeuralReader().Paired()
+			f.appendLabels(g, &out.labels)
+		}
+	}) {
+		if err != nil {
+			return err
+		}
+		facts = append(facts, batch.facts...)
+		for _, f := range batch.labels {
+			r.model.Report.Losses.Add(f.stage, f.subject, f.property, f.object)
+		}
+	}
+	if len(facts) < minJudged {
+		return nil
+	}
+	trials := make([]trial, len(facts))
+	for i, f := range facts {
+		trials[i] = trial{f.logit, score.Summary{1, f.logit}, f.right, 1}
+	}
+	weights := regress(trials, 5)
+	slope, shift := max(1+weights[1], 0.1), weights[0]
+	r.model.Neural.Calibrate(len(r.model.Properties), slope, shift)
+	for _, f := range facts {
+		noteAgreement(&r.model.Properties[f.label], float64(boost.Sigmoid(slope*f.logit+shift)), f.right)
+	}
+	r.model.Report.Calibrated = true
+	return nil
+}
