@@ -63,10 +63,10 @@ func (j *Job) tune(ctx context.Context) (*score.Model, error) {
 		return nil, fmt.Errorf("%w: no property has %d labelled facts", ErrTooFewLabels, minExamples)
 	}
 	tokens := float64(j.textBytes()) / bytesPerToken
-	passes := min(max(tuningTokens/tokens, leastPasses), mostPasses)
+	passes := min(max(tuningTokens/tokens, leastPasses), finetune.Knobs["passes"])
 	job.Sources = []finetune.Source{{Texts: texts, Passes: passes}}
 	job.BatchTokens = min(max(int(passes*tokens)/tuningSteps/finetune.Shards, 64), 512)
-	job.Rate = 1.2e-4 * min(1, 384/float32(job.Encoder.Width)*6/float32(job.Encoder.Layers)*1.5) // A larger encoder takes smaller steps.
+	job.Rate = float32(finetune.Knobs["rate"]) * min(1, 384/float32(job.Encoder.Width)*6/float32(job.Encoder.Layers)*1.5) // A larger encoder takes smaller steps.
 	if r.model.Neural, err = job.Run(ctx); err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ func (s *sets) mix() []finetune.Source {
 	gold := func(name string) []*finetune.Text { return s.gold("gold/" + name + "-train.jsonl.gz") }
 	news := []string{"news/plain-wikinews", "news/plain-voa", "news/plain-current-events", "news/plain-sec-8k"}
 	passages := slices.Concat(s.marked("leads", "wiki/leads-enwiki"), s.marked("articles", "wiki/articles-enwiki"), s.marked("reports", news...))
+	passages = s.holdSome(passages)
 	invented := slices.Concat(s.marked("assertion"), s.marked("reference"), s.marked("forms"), s.marked("business"), s.marked("web"), s.marked("more"))
 	return []finetune.Source{
 		{Texts: s.fill(gold("redocred")), Style: finetune.Likely, Passes: 13},

@@ -28,6 +28,7 @@ type sets struct {
 	ids    []string
 	parser *nlp.Parser
 	finder mention.Finder
+	held   []*finetune.Text // Not trained on.
 }
 
 func newSets() *sets { return &sets{parser: nlp.English().NewParser()} }
@@ -117,6 +118,19 @@ func (s *sets) marked(name string, documents ...string) (texts []*finetune.Text)
 		texts = append(texts, t)
 	}
 	return texts
+}
+
+// holdSome keeps some texts back to calibrate on, and returns the rest.
+func (s *sets) holdSome(texts []*finetune.Text) (rest []*finetune.Text) {
+	const every = 16
+	for i, t := range texts {
+		if i%every == 0 {
+			s.held = append(s.held, t)
+		} else {
+			rest = append(rest, t)
+		}
+	}
+	return rest
 }
 
 // open reads the texts of relations that have only a description. Each was written for one relation.
