@@ -14,7 +14,7 @@ import (
 
 func TestTheBuiltInModelKeepsItsAccuracyOnHeldOutTexts(t *testing.T) {
 	const precision, recall, margin = 0.92, 0.79, 0.03 // As docs/model.md gives them.
-	path := testenv.File(t, "heldout.jsonl", string(must(marked.Gold(string(must(os.ReadFile("models/heldout.txt")))))))
+	path := testenv.File(t, "heldout.jsonl", string(must(marked.Gold(string(must(os.ReadFile("models/heldout/plain.txt")))))))
 	facts := must(NewExtractor(Config{})).Stream(t.Context(), corpus.Read(t.Context(), []string{path}, corpus.Options{}))
 	report := must(eval.Gold(must(parallel.Collect(gold.Read(path))), facts, eval.Options{}))
 	t.Logf("precision %.3f, recall %.3f", report.Precision, report.Recall)

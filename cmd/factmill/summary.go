@@ -93,8 +93,11 @@ func plural(n int, noun string) string {
 
 func printTraining(s *session, model *factmill.Model) {
 	r := model.Report()
-	s.notef("Learned %s from %s (%s, %s, %s).", plural(len(model.Properties()), "property"), plural(r.Pages, "page"),
-		plural(r.Words, "word"), plural(r.Pairs, "pair"), plural(r.Labels, "label"))
+	sizes := plural(r.Words, "word")
+	if r.Pairs > 0 {
+		sizes += ", " + plural(r.Pairs, "pair")
+	}
+	s.notef("Learned %s from %s (%s, %s).", plural(len(model.Properties()), "property"), plural(r.Pages, "page"), sizes, plural(r.Labels, "label"))
 	if lost := r.Losses.Lost(); lost > 0 {
 		s.notef("Of %s followed through training, %d could not be used:\n%s", plural(r.Losses.Of, "label"), lost, r.Losses.Table())
 	}

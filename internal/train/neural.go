@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/ml/bert"
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/pipeline"
@@ -15,6 +16,7 @@ import (
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/train/finetune"
+	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -31,9 +33,11 @@ const (
 	// A run reads about tuningTokens, in as many passes as that takes within these bounds, and in at least tuningSteps.
 	tuningTokens, tuningSteps = 1_100_000, 700
 	leastPasses, mostPasses   = 3, 20
+	tuningRate, smallEncoder  = 2.5e-4, 384 * 6 // The rate for an encoder whose width and layers multiply to no more than this.
 	bytesPerToken             = 4.5
 	// One in heldEvery of the checked texts is kept from tuning to calibrate it, up to mostHeld, if that makes leastHeld.
 	heldEvery, leastHeld, mostHeld = 12, 8, 250
+	leastSlope                     = 0.25
 	// sparseDoubt is how many of a page's facts a KB is taken to lack.
 	sparseDoubt = 0.7
 )
@@ -63,10 +67,10 @@ func (j *Job) tune(ctx context.Context) (*score.Model, error) {
 		return nil, fmt.Errorf("%w: no property has %d labelled facts", ErrTooFewLabels, minExamples)
 	}
 	tokens := float64(j.textBytes()) / bytesPerToken
-	passes := min(max(tuningTokens/tokens, leastPasses), finetune.Knobs["passes"])
+	passes := min(max(tuningTokens/tokens, leastPasses), mostPasses)
 	job.Sources = []finetune.Source{{Texts: texts, Passes: passes}}
 	job.BatchTokens = min(max(int(passes*tokens)/tuningSteps/finetune.Shards, 64), 512)
-	job.Rate = float32(finetune.Knobs["rate"]) * min(1, 384/float32(job.Encoder.Width)*6/float32(job.Encoder.Layers)*1.5) // A larger encoder takes smaller steps.
+	job.Rate = min(tuningRate, tuningRate*smallEncoder/float32(job.Encoder.Width*job.Encoder.Layers)) // A larger encoder takes smaller steps.
 	if r.model.Neural, err = job.Run(ctx); err != nil {
 		return nil, err
 	}
@@ -164,7 +168,27 @@ type judged struct {
 	right bool
 }
 
+// Calibrate calibrates a neural model on texts that it never saw. Their facts give its properties by their place.
+func Calibrate(ctx context.Context, m *score.Model, texts []*finetune.Text, parser *nlp.Parser) error {
+	r := &round{Job: &Job{Progress: func(string, string, int64, int64) {}}, model: m}
+	for label := range m.Properties {
+		r.jobLabels = append(r.jobLabels, int32(label))
+	}
+	r.labels.properties = m.Properties
+	for _, t := range texts {
+		g := &Labelled{Member: sample.Member{Document: corpus.Document{Text: t.Text, Date: t.Date, Parse: parser.Parse(t.Text)}}, checked: t.Checked}
+		for _, f := range t.Facts {
+			if int(f.Property) < len(m.Properties) {
+				g.Facts = append(g.Facts, Label{Subject: f.Subject, Object: f.Object, label: f.Property})
+			}
+		}
+		r.Gold = append(r.Gold, g)
+	}
+	return r.calibrateNeural(ctx, r.Gold)
+}
+
 // calibrateNeural scales the model's log-odds by how its facts fare in texts that it never saw, and follows their labels through its stages.
+// It does not shift them: the texts are few, and labellers pass over facts that are stated.
 func (r *round) calibrateNeural(ctx context.Context, held []*Labelled) error {
 	type results struct {
 		facts  []judged
@@ -199,13 +223,12 @@ func (r *round) calibrateNeural(ctx context.Context, held []*Labelled) error {
 	}
 	trials := make([]trial, len(facts))
 	for i, f := range facts {
-		trials[i] = trial{f.logit, score.Summary{1, f.logit}, f.right, 1}
+		trials[i] = trial{f.logit, score.Summary{0, f.logit}, f.right, 1}
 	}
-	weights := regress(trials, 5)
-	slope, shift := max(1+weights[1], 0.1), weights[0]
-	r.model.Neural.Calibrate(len(r.model.Properties), slope, shift)
+	slope := max(1+regress(trials, 5)[1], leastSlope)
+	r.model.Neural.Calibrate(len(r.model.Properties), slope)
 	for _, f := range facts {
-		noteAgreement(&r.model.Properties[f.label], float64(boost.Sigmoid(slope*f.logit+shift)), f.right)
+		noteAgreement(&r.model.Properties[f.label], float64(boost.Sigmoid(slope*f.logit)), f.right)
 	}
 	r.model.Report.Calibrated = true
 	return nil

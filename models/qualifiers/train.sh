@@ -8,9 +8,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 go build -C "$here/.." -o "$work" ./sentences ./qualifiers
-"$work/sentences" "$here/../news.txt" >"$work/news.jsonl"
-"$work/sentences" "$here/../passages.txt" "$data"/news/plain-*.jsonl.gz >"$work/passages.jsonl"
-"$work/sentences" "$here/../sentences.txt" >"$work/plain.jsonl"
+"$work/sentences" "$here/../labels/news.txt" >"$work/news.jsonl"
+"$work/sentences" "$here/../labels/passages.txt" "$data"/news/plain-*.jsonl.gz >"$work/passages.jsonl"
+"$work/sentences" "$here/../labels/sentences.txt" >"$work/plain.jsonl"
 "$work/sentences" "$here/encyclopedia.txt" >"$work/encyclopedia.jsonl"
 "$work/sentences" "$here/careers.txt" >"$work/careers.jsonl"
 "$work/sentences" "$here/passages.txt" "$data"/news/plain-*.jsonl.gz >"$work/reports.jsonl"

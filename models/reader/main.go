@@ -17,6 +17,7 @@ import (
 	"github.com/factmill/factmill/internal/pipeline/neural"
 	"github.com/factmill/factmill/internal/pipeline/score"
 	"github.com/factmill/factmill/internal/stream/checkpoint"
+	"github.com/factmill/factmill/internal/train"
 	"github.com/factmill/factmill/internal/train/finetune"
 	"github.com/factmill/factmill/nlp"
 )
@@ -58,8 +59,9 @@ func main() {
 	job.Properties, job.Descriptions = len(properties), sets.descriptions()
 	m := &score.Model{
 		Profile: pipeline.Profile{Portable: true, Dates: true, Amounts: true, News: true}, Sources: fast.Sources, Learner: score.NeuralLearner,
-		Neural: must(job.Run(ctx)), Properties: properties, Lexicon: fast.Lexicon, Report: finetune.Report(job.Sources),
+		Neural: raw(&job, ctx), Properties: properties, Lexicon: fast.Lexicon, Report: finetune.Report(job.Sources),
 	}
+	must(0, train.Calibrate(ctx, m, sets.held, sets.parser))
 	must(0, os.WriteFile(*out, must(modelfile.Encode(m)), 0o666))
 }
 

@@ -90,6 +90,7 @@ func (s *sets) number(sources []finetune.Source) (properties []score.Property) {
 			properties = append(properties, typed(score.Property{ID: id, Label: about[id][0], Examples: rank(id)}, about[id][3]))
 		}
 	}
+	sources = append(slices.Clip(sources), finetune.Source{Texts: s.held})
 	each(func(t *finetune.Text) {
 		for i := range t.Facts {
 			t.Facts[i].Property = numbers[t.Facts[i].Property]

@@ -1,4 +1,4 @@
-// Sentences prints a file of marked texts, such as models/sentences.txt, as gold JSON Lines.
+// Sentences prints a file of marked texts, such as models/labels/sentences.txt, as gold JSON Lines.
 // Further arguments are the documents whose passages the file labels.
 package main
 

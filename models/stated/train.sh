@@ -18,6 +18,6 @@ trap 'rm -rf "$work"' EXIT
 "$factmill" train --kb "$work/kb" --sample 2 -o "$work/small" "$data"/wiki/leads-*.jsonl.gz
 
 go build -C "$here" -o "$work/stated" .
-"$work/stated" --kb "$work/kb" --model "$work/large" --model "$work/long" --model "$here/../english.model" --model "$work/small" \
+"$work/stated" --kb "$work/kb" --model "$work/large" --model "$work/long" --model "$here/../fast.model" --model "$work/small" \
 	--readings "$here/readings.tsv.gz" --quoted "$data/stated/train.jsonl.gz" -o "$here/../stated.head" \
 	"$@" "$data"/wiki/leads-*.jsonl.gz "$data"/wiki/articles-*.jsonl.gz "$data"/news/plain-*.jsonl.gz

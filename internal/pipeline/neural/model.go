@@ -111,14 +111,12 @@ func LastLayer(m simd.Matrix) nn.Dense {
 	return nn.Dense{W: &nn.Param{Matrix: simd.View(m.Data, PairWidth, m.Cols)}, Bias: &nn.Param{Matrix: simd.View(m.Row(PairWidth), 1, m.Cols)}}
 }
 
-// Calibrate multiplies the log-odds that the first so many properties are stated by a slope, and then shifts them.
-func (m *Model) Calibrate(properties int, slope, shift float32) {
+// Calibrate multiplies the log-odds that the first so many properties are stated by a slope.
+func (m *Model) Calibrate(properties int, slope float32) {
 	for i := range PairWidth {
 		simd.Scale(m.Stated.W.Row(i)[Column(0):][:properties], slope)
 	}
-	bias := m.Stated.Bias.Data[Column(0):][:properties]
-	simd.Scale(bias, slope)
-	simd.Shift(bias, shift)
+	simd.Scale(m.Stated.Bias.Data[Column(0):][:properties], slope)
 }
 
 // WithColumns returns a model that has further properties after its first so many. Each is a column of weights, and then its bias.

@@ -30,7 +30,7 @@ type Extension struct {
 }
 
 // Knobs are for experiments.
-var Knobs = map[string]float64{"rate": 1.2e-4, "passes": 20, "ridge": 5, "prior": 1, "bias": 0, "other": 0.05, "steps": 200, "positive": 1, "biasridge": 0.1}
+var Knobs = map[string]float64{"ridge": 5, "prior": 1, "bias": 0, "other": 0.05, "steps": 200, "positive": 1, "biasridge": 0.1}
 
 // cases are the pairs of the examples.
 type cases struct {
