@@ -174,7 +174,11 @@ func (c *TrainConfig) encoder(hasDocs bool) string {
 
 // tuning returns what a neural model starts from, or nil for a model of features.
 func (c *TrainConfig) tuning(hasDocs bool, store *checkpoint.Store) (*train.Tuning, error) {
-	t := &train.Tuning{Parser: c.parser(), Store: store}
+	relations, _, err := described(c.Schema)
+	if err != nil {
+		return nil, err
+	}
+	t := &train.Tuning{Relations: relations, Parser: c.parser(), Store: store}
 	switch name := c.encoder(hasDocs); name {
 	case encoder.FastName:
 		return nil, nil
@@ -185,7 +189,6 @@ func (c *TrainConfig) tuning(hasDocs bool, store *checkpoint.Store) (*train.Tuni
 		}
 		t.Model = m.inner
 	default:
-		var err error
 		if t.Encoder, err = bert.Load(name); err != nil {
 			return nil, fmt.Errorf("the encoder is not fast, builtin or a folder that holds a model: %w", err)
 		}
@@ -315,7 +318,7 @@ func (c *TrainConfig) extend(ctx context.Context, docs iter.Seq2[Document, error
 
 // writeInputs writes all that a model depends on, for the key of its checkpoint.
 func (c *TrainConfig) writeInputs(w io.Writer, job *train.Job) error {
-	_, err := fmt.Fprintln(w, kbFingerprint(c.KB), c.parser().Fingerprint(), c.Labeller, c.Hops, job.Learner, c.Loss, job.Profile, c.Folds, c.Seed, c.Reviews, job.Without, job.Tuning != nil)
+	_, err := fmt.Fprintln(w, kbFingerprint(c.KB), c.parser().Fingerprint(), c.Labeller, c.Hops, job.Learner, c.Loss, job.Profile, c.Folds, c.Seed, c.Reviews, job.Without, job.Tuning != nil, c.Schema)
 	if job.Tuning != nil && job.Tuning.Encoder != nil {
 		_, failed := w.Write(weights.Append(nil, "", 0, job.Tuning.Encoder.Quantize().Sections("")...))
 		err = errors.Join(err, failed)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/ml/bert"
@@ -23,15 +24,17 @@ import (
 // Tuning is what a neural model starts from.
 type Tuning struct {
 	// One of these: a pretrained encoder, which training changes; or a whole neural model, which it copies.
-	Encoder *bert.Model
-	Model   *score.Model
-	Parser  *nlp.Pipeline
-	Store   *checkpoint.Store
+	Encoder   *bert.Model
+	Model     *score.Model
+	Relations []Relation // Those that a schema describes.
+	Parser    *nlp.Pipeline
+	Store     *checkpoint.Store
 }
 
 const (
 	// A run reads about tuningTokens, in as many passes as that takes within these bounds, and in at least tuningSteps.
 	tuningTokens, tuningSteps = 1_100_000, 700
+	leastTokens               = 20_000 // However few the labels are.
 	leastPasses, mostPasses   = 3, 20
 	tuningRate, smallEncoder  = 2.5e-4, 384 * 6 // The rate for an encoder whose width and layers multiply to no more than this.
 	bytesPerToken             = 4.5
@@ -66,8 +69,10 @@ func (j *Job) tune(ctx context.Context) (*score.Model, error) {
 	if job.Properties = len(r.model.Properties); job.Properties == 0 {
 		return nil, fmt.Errorf("%w: no property has %d labelled facts", ErrTooFewLabels, minExamples)
 	}
+	job.Columns = j.Tuning.columns(r.model.Properties)
 	tokens := float64(j.textBytes()) / bytesPerToken
 	passes := min(max(tuningTokens/tokens, leastPasses), mostPasses)
+	passes = max(passes, leastTokens/tokens)
 	job.Sources = []finetune.Source{{Texts: texts, Passes: passes}}
 	job.BatchTokens = min(max(int(passes*tokens)/tuningSteps/finetune.Shards, 64), 512)
 	job.Rate = min(tuningRate, tuningRate*smallEncoder/float32(job.Encoder.Width*job.Encoder.Layers)) // A larger encoder takes smaller steps.
@@ -78,6 +83,26 @@ func (j *Job) tune(ctx context.Context) (*score.Model, error) {
 	r.model.Report.Pages, r.model.Report.Words, r.model.Report.Labels = report.Pages, report.Words, report.Labels
 	r.model.Report.Losses = j.unmatched
 	return r.model, r.calibrateNeural(ctx, held)
+}
+
+// columns starts each property as the model that is tuned finds it: by its own weights, or else by its description or its name.
+func (t *Tuning) columns(properties []score.Property) [][]float32 {
+	if t.Model == nil {
+		return nil
+	}
+	reader, columns := t.Model.Neural.NewReader(), [][]float32{t.Model.Neural.Weights(neural.Same)}
+	for _, p := range properties {
+		own, described := slices.IndexFunc(t.Model.Properties, func(q score.Property) bool { return q.ID == p.ID && (q.Label == p.Label || p.Label == p.ID) }), relationNamed(t.Relations, p.ID)
+		switch {
+		case described >= 0:
+			columns = append(columns, reader.Describe(t.Relations[described].Description))
+		case own >= 0:
+			columns = append(columns, t.Model.Neural.Weights(neural.Column(int32(own))))
+		default:
+			columns = append(columns, reader.Describe(strings.ReplaceAll(p.Label, "_", " ")))
+		}
+	}
+	return columns
 }
 
 // chooseLabelled gives the model the properties that have enough labelled facts.

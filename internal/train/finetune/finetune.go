@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/factmill/factmill/internal/ml/bert"
+	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/nn"
 	"github.com/factmill/factmill/internal/ml/simd"
 	"github.com/factmill/factmill/internal/pipeline/mention"
@@ -63,6 +64,7 @@ type Job struct {
 	// Properties is how many get a column of the model. Later ones are learned only from their Descriptions.
 	Properties   int
 	Descriptions map[int32][]Description
+	Columns      [][]float32 // Where the weights of coreference and then of each property start, each ending in its bias. May be nil.
 	Sources      []Source
 
 	Rate        float32 // The encoder's highest.
@@ -112,6 +114,12 @@ func (j *Job) newNetwork(random *rand.Rand) *network {
 	}
 	for k := range n.outputs {
 		n.outputs[k] = &nn.Param{Matrix: simd.NewMatrix(neural.PairWidth+1, 1+j.Properties)}
+		for c := 0; k == int(Stated) && c < len(j.Columns); c++ {
+			for i, weight := range j.Columns[c] {
+				n.outputs[k].Row(i)[c] = weight
+			}
+			n.outputs[k].Row(neural.PairWidth)[c] -= neural.Prior * boost.Flag(c != neural.Same)
+		}
 		n.params.Add(n.outputs[k])
 	}
 	return n
