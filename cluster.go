@@ -32,7 +32,7 @@ func (e *Extractor) Map(ctx context.Context, docs iter.Seq2[Document, error], w 
 	return cmp.Or(out.Flush(), e.engine.Err())
 }
 
-// Reduce is the second half of Stream. It reads lines from Map, with the same model, in bytewise order of their keys.
+// Reduce is the second half of Stream. It reads lines from Map, with the same model and schema, in bytewise order of their keys.
 func (e *Extractor) Reduce(ctx context.Context, r io.Reader) iter.Seq2[Fact, error] {
 	return func(yield func(Fact, error) bool) {
 		line, reading := 0, true

@@ -298,6 +298,8 @@ func (c *TrainConfig) extend(ctx context.Context, docs iter.Seq2[Document, error
 	from, err := c.From, error(nil)
 	if from == nil {
 		from, err = builtin()
+	} else {
+		err = from.checkExtensible()
 	}
 	var job train.Job
 	relations, failed := c.addLabels(&job)
@@ -313,7 +315,11 @@ func (c *TrainConfig) extend(ctx context.Context, docs iter.Seq2[Document, error
 	if err != nil {
 		return nil, err
 	}
-	return &Model{extended}, nil
+	data, err := modelfile.Encode(extended) // Which gives it a checksum of its own.
+	if err != nil {
+		return nil, err
+	}
+	return decodeModel(data)
 }
 
 // writeInputs writes all that a model depends on, for the key of its checkpoint.

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"errors"
+	"iter"
 	"regexp"
 	"strings"
 )
@@ -12,7 +13,7 @@ type Example struct {
 	Subject, Object [][2]int
 }
 
-var mark = regexp.MustCompile(`(?i)\[([^\[\]]+)\]\(\s*(subject|object)\s*\)`)
+var mark = regexp.MustCompile(`(?i)\[\s*([^\[\]\s][^\[\]]*?)\s*\] ?\(\s*(subject|object)\s*\)`)
 
 // ParseExample reads the markup of an example.
 func ParseExample(marked string) (Example, error) {
@@ -29,7 +30,20 @@ func ParseExample(marked string) (Example, error) {
 	}
 	e.Text += marked[done:]
 	if e.Subject == nil || e.Object == nil {
-		return e, errors.New("an example must mark its sides, as in [Norvane](subject) bought [Keltrix](object)")
+		return e, errors.New("an example must mark both its sides, as in [Norvane](subject) bought [Keltrix](object)")
 	}
 	return e, nil
+}
+
+// Examples yields each example of a valid schema, with the id of its relation.
+func (s *Schema) Examples() iter.Seq2[string, Example] {
+	return func(yield func(string, Example) bool) {
+		for _, r := range s.Relations {
+			for _, marked := range r.Examples {
+				if example, err := ParseExample(marked); err == nil && !yield(r.ID, example) {
+					return
+				}
+			}
+		}
+	}
 }

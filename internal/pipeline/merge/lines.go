@@ -11,7 +11,7 @@ import (
 )
 
 // ErrOtherModel is returned for a line that was mapped with another model, whose records mean other things.
-var ErrOtherModel = errors.New("`factmill map` wrote this with another model or KB, or it is cut short; give map and reduce the same --model and --kb")
+var ErrOtherModel = errors.New("`factmill map` wrote this with another model, schema or KB, or it is cut short; give map and reduce the same --model, --schema and --kb")
 
 // Lines turns records into lines of text and back, for a cluster. A line is the record's key,
 // a tab, and in base 64 its value and a stamp of the model.

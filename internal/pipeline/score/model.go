@@ -28,7 +28,7 @@ type Model struct {
 	Report     Report
 	// Infers gives the facts that are only likely without being asked for them.
 	Infers bool
-	// Checksum is that of the file that the model was read from.
+	// Checksum is that of the file that the model was read from, joined with that of any schema.
 	Checksum uint32
 }
 
