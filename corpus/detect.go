@@ -12,6 +12,7 @@ import (
 
 	"github.com/factmill/factmill/internal/bioc"
 	"github.com/factmill/factmill/internal/stream/input"
+	"github.com/factmill/factmill/schema"
 )
 
 // headBytes is how much of a file decides its format.
@@ -42,6 +43,8 @@ func detect(path string, head []byte) (splitFunc, error) {
 		return splitMail, nil
 	case articles != nil:
 		return splitArticles(articles), nil
+	case schema.Detect(start):
+		return splitExamples, nil
 	case opensWith(start, "<doc "):
 		return splitExtracted, nil
 	case isIndexOrder(start):

@@ -165,6 +165,9 @@ func decodeDocument(object *fastjson.Object) (Document, error) {
 		Disambiguation: object.Get("disambiguation").GetBool(),
 	}
 	text := field(object, "text")
+	if text == nil {
+		text = taskText(object)
+	}
 	switch {
 	case text == nil:
 		return doc, missingText(object)

@@ -1,5 +1,5 @@
-// Package gold reads documents that people have labelled with facts, one JSON
-// object a line. Training and scoring share it, so that both accept the same files.
+// Package gold reads documents that people have labelled with facts: one JSON object a line, a schema's examples,
+// PubTator, BioC, or an export of Label Studio or Doccano. Training and scoring share it, so that both accept the same files.
 package gold
 
 import (
