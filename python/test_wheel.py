@@ -1,5 +1,6 @@
 """Tests the installed wheel. .ci/wheel builds it, installs it and runs this away from the checkout."""
 
+import json
 import re
 import subprocess
 import sys
@@ -35,6 +36,16 @@ class WheelTest(unittest.TestCase):
             table = factmill.to_pandas(factmill.extract(given.to_dict("records"), property="P19"))
         self.assertEqual(table[~table["inferred"]][["document", "object_label"]].values.tolist(), [["a", "Edmonton"]])
         self.assertRaises(TypeError, factmill.extract, given)
+
+    def test_a_schema_is_a_path_or_a_dict(self) -> None:
+        example = "🦉 [Ada Lovelace](subject) was born in [London](object)."
+        schema = {"relations": [{"id": "born", "description": "a person was born in a place", "examples": [example]}]}
+        facts = factmill.extract(BIRTH, schema=schema, property="born", min_confidence=0.1)
+        self.assertEqual(facts[0]["object_label"], "Edmonton")
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "s.json").write_text(json.dumps(schema), encoding="utf-8")
+            self.assertEqual(factmill.extract(BIRTH, schema=Path(folder, "s.json"), property="born", min_confidence=0.1), facts)
+        self.assertRaisesRegex(factmill.Error, 'no "description"', factmill.extract, BIRTH, schema=[{"id": "born"}])
 
     def test_nothing_gives_nothing(self) -> None:
         self.assertEqual(factmill.merge(factmill.extract([])), [])

@@ -13,6 +13,7 @@ import (
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/review"
 	"github.com/factmill/factmill/internal/server"
+	"github.com/factmill/factmill/schema"
 )
 
 func init() {
@@ -100,15 +101,29 @@ func (c *serveCmd) loadModel(s *session, served *server.Config) error {
 	if err != nil {
 		return err
 	}
-	served.Parser = config.Parser
-	served.Extract = func(ctx context.Context, docs []factmill.Document, filter fact.Filter, explain bool) ([]fact.Fact, error) {
-		return extractor.With(filter, explain).Extract(ctx, docs...)
+	served.Parser, served.Extractor = config.Parser, forRequests(extractor)
+	served.WithSchema = func(ctx context.Context, relations *schema.Schema) (_ server.Extractor, err error) {
+		own := config
+		own.Schema, own.Warn = nil, func(error) {} // The model has the server's schema, and its warnings were given.
+		if own.Model, err = extractor.Model().WithSchema(ctx, relations); err != nil {
+			return server.Extractor{}, err
+		}
+		extended, err := factmill.NewExtractor(own)
+		return forRequests(extended), err
 	}
-	served.CheckFilter = func(filter fact.Filter) error { return extractor.With(filter, false).CheckFilter() }
-	for _, p := range config.Model.Properties() {
+	for _, p := range extractor.Model().Properties() {
 		served.Properties = append(served.Properties, review.Property{ID: p.ID, Label: p.Label})
 	}
 	return nil
+}
+
+func forRequests(e *factmill.Extractor) server.Extractor {
+	return server.Extractor{
+		Extract: func(ctx context.Context, docs []factmill.Document, filter fact.Filter, explain bool) ([]fact.Fact, error) {
+			return e.With(filter, explain).Extract(ctx, docs...)
+		},
+		CheckFilter: func(filter fact.Filter) error { return e.With(filter, false).CheckFilter() },
+	}
 }
 
 // loadQueue queues the file's facts or, with no file, those that were reviewed before.

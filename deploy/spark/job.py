@@ -24,6 +24,7 @@ from pyspark.sql import functions as F
 
 FAN_IN = 16  # How many samples one task merges.
 PIPE_BUFFER = 1 << 16
+BUILT_IN = ("builtin", "fast")  # The models that the binary holds.
 
 
 class Cluster:
@@ -123,8 +124,9 @@ def run(spark: SparkSession, args: argparse.Namespace, work: Path) -> None:
     if kb and (len(args.kb) > 1 or not kb.endswith(".kb")):  # Or else every task would build it again.
         kb = str(work / "built.kb")
         subprocess.run([cluster.on_driver(cluster.binary), "kb", "build", "-o", kb, *args.kb], check=True)
-    given = {"kb": kb, "parser": args.parser, "model": args.model}
-    shipped = {flag: cluster.ship(path) for flag, path in given.items() if path}
+    given = {"kb": kb, "parser": args.parser, "model": args.model, "schema": args.schema}
+    built_in = {"model": given.pop("model")} if args.model in BUILT_IN else {}
+    shipped = built_in | {flag: cluster.ship(path) for flag, path in given.items() if path}
     if args.command == "enrich":
         flags = [f"--{flag}={cluster.on_driver(path)}" for flag, path in shipped.items()]
         shipped["model"] = cluster.ship(train(cluster, docs, flags, args, work))
@@ -145,7 +147,8 @@ def arguments() -> argparse.Namespace:
     p.add_argument("docs", nargs="+", help="files, folders or globs of JSON Lines")
     p.add_argument("-o", "--output", required=True, help="a new folder for facts/, and for enrich's sample/ and model")
     p.add_argument("--kb", action="append", default=[], help="a built .kb file, or source files on the driver")
-    p.add_argument("--model", help="for extract (default: the built-in one)")
+    p.add_argument("--model", help="for extract: a file, builtin (the default) or fast")
+    p.add_argument("--schema", help="for extract: relations of your own, in YAML")
     p.add_argument("--parser", help="a pipeline from `factmill parser train`")
     p.add_argument("--factmill", default=shutil.which("factmill"), help="the binary (default: the one on PATH)")
     p.add_argument("--format", default="text", help="another Spark source with a column 'text', such as parquet")
@@ -162,11 +165,14 @@ def arguments() -> argparse.Namespace:
         p.error("factmill is not on PATH; give --factmill")
     if args.command == "enrich" and (not args.kb or args.model):
         p.error("enrich trains its own model from a KB; give --kb and no --model, or use extract")
+    if args.command == "enrich" and args.schema:
+        p.error("enrich learns the relations of the KB; for those of a schema, use extract")
     if args.command == "extract" and (args.sample or args.train_flags):
         p.error("extract does not train; use enrich")
     # Spark ships a file under the name that a link leads to.
-    for name in ("factmill", "model", "parser"):
+    for name in ("factmill", "parser", "schema"):
         setattr(args, name, resolved(getattr(args, name)))
+    args.model = args.model if args.model in BUILT_IN else resolved(args.model)
     args.kb = [resolved(path) for path in args.kb]
     return args
 

@@ -64,6 +64,14 @@ class JobTest(unittest.TestCase):
         self.assertEqual(list(self.out.glob("facts/*")), [])
         self.assertIn(b"not valid JSON", b"".join(lines_of(self.cluster.folder.glob("worker*/*/*/stderr"))))
 
+    def test_a_schema_reaches_the_workers(self) -> None:
+        args = ("extract", "--model", "builtin", "--schema", EXAMPLES / "deals" / "schema.yaml", PAGES)
+
+        run = self.submit(*args)
+
+        self.assertEqual(run.status, 0, run.log)
+        self.assert_same_facts(*args)
+
     def test_another_format_is_refused(self) -> None:
         run = self.submit("extract", EXAMPLES / "curie.txt")
 

@@ -79,7 +79,7 @@ type name struct {
 }
 
 func (s *Server) addExtraction(a api) {
-	handleDocuments[document](a, operation(http.MethodPost, "/v1/extract", "extract", "Facts from one document"),
+	handleDocuments[withSchema[document]](a, operation(http.MethodPost, "/v1/extract", "extract", "Facts from one document"),
 		func(ctx context.Context, in *extractRequest) (factList, error) {
 			doc, err := decodeDocument(in.RawBody)
 			if err != nil {
@@ -87,7 +87,7 @@ func (s *Server) addExtraction(a api) {
 			}
 			return s.extract(ctx, in, []corpus.Document{doc})
 		})
-	handleDocuments[batch](a, operation(http.MethodPost, "/v1/extract/batch", "extract-batch", "Facts from several documents, with their evidence merged"),
+	handleDocuments[withSchema[batch]](a, operation(http.MethodPost, "/v1/extract/batch", "extract-batch", "Facts from several documents, with their evidence merged"),
 		func(ctx context.Context, in *extractRequest) (factList, error) {
 			docs, err := decodeBatch(in.RawBody)
 			if err != nil {
@@ -152,14 +152,18 @@ func decodeBatch(data []byte) ([]corpus.Document, error) {
 func (s *Server) extract(ctx context.Context, in *extractRequest, docs []corpus.Document) (factList, error) {
 	filter := in.atLeast(in.MinConfidence)
 	filter.Inferred, filter.Evidence = in.Inferred, cmp.Or(in.Evidence, -1)
-	if err := s.config.CheckFilter(filter); err != nil {
+	extractor, err := s.extractorFor(ctx, in.RawBody)
+	if err != nil {
+		return factList{}, err
+	}
+	if err := extractor.CheckFilter(filter); err != nil {
 		return factList{}, huma.Error400BadRequest(err.Error() + ", as does GET /v1/info")
 	}
 	if err := s.working.Acquire(ctx, 1); err != nil {
 		return factList{}, err
 	}
 	defer s.working.Release(1)
-	facts, err := s.config.Extract(ctx, docs, filter, in.Explain)
+	facts, err := extractor.Extract(ctx, docs, filter, in.Explain)
 	s.metrics.GetOrCreateCounter("factmill_documents_total").Add(len(docs))
 	s.metrics.GetOrCreateCounter("factmill_facts_extracted_total").Add(len(facts))
 	return factList{orEmpty(facts)}, err

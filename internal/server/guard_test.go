@@ -111,11 +111,11 @@ func TestBadUploads(t *testing.T) {
 
 func TestAFullServerRefusesWorkAndFinishesItOnShutdown(t *testing.T) {
 	entered, release := make(chan struct{}), make(chan struct{})
-	s := newServer(t, Config{MaxRequests: 3, Extract: func(ctx context.Context, _ []corpus.Document, _ fact.Filter, _ bool) ([]fact.Fact, error) {
+	s := newServer(t, Config{MaxRequests: 3, Extractor: Extractor{Extract: func(ctx context.Context, _ []corpus.Document, _ fact.Filter, _ bool) ([]fact.Fact, error) {
 		entered <- struct{}{}
 		<-release
 		return nil, ctx.Err()
-	}})
+	}}})
 	address, stop := start(t, s)
 	statuses := make(chan int)
 	for _, size := range []int{1, bytesPerRequest} { // The second counts twice.

@@ -28,10 +28,10 @@ func TestNodes(t *testing.T) {
 
 func TestExtractPassesOnInferredAndEvidence(t *testing.T) {
 	var got fact.Filter
-	s := newServer(t, Config{Extract: func(_ context.Context, _ []corpus.Document, filter fact.Filter, _ bool) ([]fact.Fact, error) {
+	s := newServer(t, Config{Extractor: Extractor{Extract: func(_ context.Context, _ []corpus.Document, filter fact.Filter, _ bool) ([]fact.Fact, error) {
 		got = filter
 		return nil, nil
-	}})
+	}}})
 	for query, want := range map[string]fact.Filter{"": {Evidence: 10}, "inferred=true&evidence=2": {Inferred: true, Evidence: 2}, "evidence=0": {Evidence: -1}} {
 		send(s, "POST /v1/extract?"+query, `{"text": "Text."}`)
 		if got.Inferred != want.Inferred || got.Evidence != want.Evidence {

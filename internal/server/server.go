@@ -26,6 +26,7 @@ import (
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/kb"
 	"github.com/factmill/factmill/nlp"
+	"github.com/factmill/factmill/schema"
 )
 
 // The default limits.
@@ -43,15 +44,22 @@ var page embed.FS
 // Extract finds the facts of documents that pass a filter. With explain, their evidence has a path and reasons.
 type Extract func(ctx context.Context, docs []corpus.Document, filter fact.Filter, explain bool) ([]fact.Fact, error)
 
-// Config is what a Server serves.
-type Config struct {
+// Extractor is a model that is ready for requests.
+type Extractor struct {
 	Extract     Extract
 	CheckFilter func(fact.Filter) error // Refuses a property that Extract cannot find.
-	Properties  []review.Property       // Those that Extract can find.
-	Parser      *nlp.Pipeline
-	KB          *kb.KB // May be nil.
-	Queue       *review.Queue
-	Version     string
+}
+
+// Config is what a Server serves.
+type Config struct {
+	Extractor
+	// WithSchema returns an Extractor that also finds the relations of a request's schema, or says why it cannot.
+	WithSchema func(context.Context, *schema.Schema) (Extractor, error)
+	Properties []review.Property // Those that Extract can find.
+	Parser     *nlp.Pipeline
+	KB         *kb.KB // May be nil.
+	Queue      *review.Queue
+	Version    string
 
 	// Token, if set, must come with every request for data. With none, only requests to a loopback name are served.
 	Token       string
@@ -70,6 +78,7 @@ type Server struct {
 	admitted *semaphore.Weighted // Bounds the memory of requests under way.
 	working  *semaphore.Weighted // Bounds how many of them hold a parser.
 	metrics  *metrics.Set
+	schemas  *schemaCache
 }
 
 // New returns a server.
@@ -82,6 +91,7 @@ func New(config Config) *Server {
 		admitted: semaphore.NewWeighted(int64(config.MaxRequests)),
 		working:  semaphore.NewWeighted(4 * int64(parallel.Threads(config.Threads))), // Room for short texts to pass long ones.
 		metrics:  metrics.NewSet(),
+		schemas:  newSchemaCache(config.WithSchema),
 	}
 	api := s.newAPI()
 	s.openAPI = api.OpenAPI()

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import io
 import itertools
 import json
 import math
 import os
+import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .command import Error, output_of
@@ -23,10 +26,14 @@ __all__ = ["Document", "Error", "Evidence", "Fact", "extract", "extract_files", 
 
 StrPath = str | os.PathLike[str]
 Flag = bool | float | StrPath | Iterable[StrPath] | None
+Schema = StrPath | Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
 
 
-def extract(texts: str | Document | Iterable[str | Document], **flags: Flag) -> list[Fact]:
-    """Return the facts of some texts, the surest first. A keyword is a flag of `factmill extract`: min_confidence=0.8."""
+def extract(texts: str | Document | Iterable[str | Document], *, schema: Schema = None, **flags: Flag) -> list[Fact]:
+    """Return the facts of some texts, the surest first. A keyword is a flag of `factmill extract`: min_confidence=0.8.
+
+    schema gives relations of your own: the path of a YAML file, or the same as a dict.
+    """
     if hasattr(texts, "columns"):  # Iterating would give the names of the columns.
         raise TypeError('give frame["text"] or frame.to_dict("records"), not a whole table')
     given: Iterable[Any] = [texts] if isinstance(texts, str | Mapping) else texts
@@ -34,13 +41,13 @@ def extract(texts: str | Document | Iterable[str | Document], **flags: Flag) -> 
     first = list(itertools.islice(documents, 1))
     if not first:
         return []
-    with output_of(["extract", *_arguments(flags), "-"], itertools.chain(first, documents)) as lines:
+    with _schema_flag(schema) as own, output_of(["extract", *_arguments(flags | own), "-"], itertools.chain(first, documents)) as lines:
         return [json.loads(line) for line in lines]
 
 
-def extract_files(*paths: StrPath, **flags: Flag) -> list[Fact]:
+def extract_files(*paths: StrPath, schema: Schema = None, **flags: Flag) -> list[Fact]:
     """Return the facts of files and folders, in any format that `factmill extract` reads."""
-    with output_of(["extract", *_arguments(flags), "--", *(os.fspath(path) for path in paths)]) as lines:
+    with _schema_flag(schema) as own, output_of(["extract", *_arguments(flags | own), "--", *map(os.fspath, paths)]) as lines:
         return [json.loads(line) for line in lines]
 
 
@@ -70,6 +77,18 @@ def to_networkx(facts: Iterable[Fact]) -> networkx.MultiDiGraph[str]:
         for edge in _rows(tables, "edges.csv"):
             graph.add_edge(edge.pop("START_ID"), edge.pop("END_ID"), type=edge.pop("TYPE"), **edge)
     return graph
+
+
+@contextlib.contextmanager
+def _schema_flag(schema: Schema) -> Iterator[dict[str, Flag]]:
+    """Give the flag for a schema, which the command takes only as a file."""
+    if schema is None or isinstance(schema, str | os.PathLike):
+        yield {"schema": schema}
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "schema.json")
+        path.write_text(json.dumps(schema, indent=1), encoding="utf-8")
+        yield {"schema": path}
 
 
 def _document(text: object) -> object:

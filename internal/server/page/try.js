@@ -15,7 +15,23 @@ const examples = {
   Film: 'Spirited Away is a 2001 Japanese film directed by Hayao Miyazaki. It was produced by Studio Ghibli, and its music was composed by Joe Hisaishi.',
 };
 
+const schemaExample = {
+  text: 'Halden Group bought Northwind Robotics in 2021. Its rival Ostrava Systems acquired Pellam Labs a year later.',
+  schema: `relations:
+  - id: acquired
+    description: one company bought another
+    subject: organisation
+    object: organisation
+    examples:
+      - "[Norvane Group](subject) bought [Keltrix Ltd](object) in 2019."
+      - "[Brightwell Foods](object) was acquired by [Tarn Holdings](subject)."
+      - "[Corvid Bank](subject) completed its takeover of [Ashby Trust](object)."
+`,
+};
+
 const input = $('#text');
+const schemaPanel = $('#schema-panel');
+const schemaInput = $('#schema');
 const slider = $('#try-confidence');
 let facts = [];
 let linked = false;
@@ -23,14 +39,16 @@ let maxBody;
 
 const extract = latest(async signal => {
   const text = input.value.toWellFormed();
-  remember('try', { text, confidence: slider.value });
+  const schema = schemaPanel.open ? schemaInput.value.toWellFormed() : undefined;
+  remember('try', { text, confidence: slider.value, schema: schemaInput.value, schemaOpen: schemaPanel.open });
   const began = performance.now();
   const query = { explain: true, min_confidence: slider.value };
-  const reply = text.trim() ? await call('POST', 'v1/extract', { query, body: { text }, signal }).catch(error => error) : { facts: [] };
+  const reply = text.trim() ? await call('POST', 'v1/extract', { query, body: { text, schema }, signal }).catch(error => error) : { facts: [] };
   signal.throwIfAborted();
   if (reply instanceof Error) {
     show(text, []);
-    put($('#found'), empty('This text could not be read', reply.message, ' ', el('button.small', { type: 'button', onclick: outdated }, 'Try again')));
+    const what = reply.message.startsWith('Schema: ') ? 'The relations could not be used' : 'This text could not be read';
+    put($('#found'), empty(what, reply.message, ' ', el('button.small', { type: 'button', onclick: outdated }, 'Try again')));
     return;
   }
   $('#timing').textContent = text.trim() && `${counted(text.match(/\S+/g).length, 'word')} in ${Math.round(performance.now() - began)} ms`;
@@ -130,6 +148,14 @@ export function start(info) {
   maxBody = info.max_body;
   const kept = recall('try');
   if (kept) [input.value, slider.value] = [kept.text, kept.confidence];
+  schemaInput.value = kept?.schema ?? schemaExample.schema;
+  schemaPanel.open = Boolean(kept?.schemaOpen);
+  schemaPanel.addEventListener('toggle', outdated);
+  schemaInput.addEventListener('input', outdated);
+  $('#schema-example').addEventListener('click', () => {
+    [input.value, schemaInput.value] = [schemaExample.text, schemaExample.schema];
+    edited();
+  });
   $('#examples').append(...Object.entries(examples).map(([name, text]) =>
     el('button.small', { type: 'button', onclick() { input.value = text; edited(); } }, name)));
   input.addEventListener('input', edited);
