@@ -308,6 +308,8 @@ func (c *TrainConfig) extend(ctx context.Context, docs iter.Seq2[Document, error
 		return nil, err
 	case docs != nil:
 		return nil, errors.New("a model is extended with --gold, --reviews or --schema; to learn from a KB and documents, train a new one")
+	case c.Encoder != "" && (c.From != nil || c.Encoder != BuiltinName):
+		return nil, errors.New("a model that is extended keeps its encoder; to tune another, give --gold without --from")
 	case len(relations)+len(job.Gold) == 0:
 		return nil, errors.New("nothing to add to the model; give --gold, --reviews or --schema")
 	}

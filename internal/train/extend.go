@@ -54,7 +54,8 @@ func Extend(ctx context.Context, from *score.Model, relations []Relation, labell
 		return nil, err
 	}
 	m.Neural = m.Neural.WithColumns(len(m.Properties), columns.Columns(0, len(relations)))
-	for _, r := range relations {
+	for i, r := range relations {
+		r.Local = e.Local(i)
 		m.Properties = append(m.Properties, r.Property)
 		if old := slices.IndexFunc(m.Properties, func(p score.Property) bool { return p.ID == r.ID }); old < len(m.Properties)-1 {
 			m.Neural = m.Neural.WithoutColumn(old, len(m.Properties))

@@ -28,9 +28,9 @@ func (r *Reader) findNeurally(parse *nlp.Doc, title string, extras mention.Extra
 	var links []neural.Link
 	p.Relations, links = reader.Relate(r.Infers)
 	resolved := neural.Resolve(p.Discourse, links)
-	p.Join(resolved.Heads, title)
 	p.Sure = reader.Sureness()
 	simd.Mul(p.Sure, resolved.Sure)
+	p.Join(resolved.Heads, title)
 	r.spotter.text = p.Discourse
 	r.spotter.findAnchors(p.Doc.Links)
 }

@@ -34,11 +34,12 @@ func (s *Scorer) gather(keep func(subject int32) bool) {
 	g.relations = g.relations[:0]
 	for _, x := range p.Relations {
 		subject, object := referents(&x)
-		own := p.Words[p.Mentions[max(x.Subject, x.Object)].Start].Sentence >= p.Context
-		if own && subject != object && int(x.Property) < len(s.model.Properties) && (keep == nil || keep(subject)) && s.fits(subject, object, x.Property) {
-			if sure := p.Sure[x.Subject] * p.Sure[x.Object]; sure < 1 {
-				x.Stated, x.Likely = times(x.Stated, sure), times(x.Likely, sure)
-			}
+		first, last := p.Words[p.Mentions[min(x.Subject, x.Object)].Start].Sentence, p.Words[p.Mentions[max(x.Subject, x.Object)].Start].Sentence
+		switch {
+		case last < p.Context, subject == object, int(x.Property) >= len(s.model.Properties), first != last && s.model.Properties[x.Property].Local:
+		case (keep == nil || keep(subject)) && s.fits(subject, object, x.Property):
+			sure := p.Sure[x.Subject] * p.Sure[x.Object]
+			x.Stated, x.Likely = times(x.Stated, sure), times(x.Likely, sure)
 			g.relations = append(g.relations, x)
 		}
 	}

@@ -27,6 +27,8 @@ type Extension struct {
 	Model     *neural.Model
 	Relations []Relation // Texts number them by their place here.
 	Texts     []*Text
+
+	leads []int // For each relation, how far its facts across sentences exceed their usual share.
 }
 
 // Knobs are for experiments.
@@ -54,6 +56,7 @@ func (e *Extension) Columns(ctx context.Context, parser *nlp.Parser) (simd.Matri
 			prior.Row(neural.PairWidth)[c] += float32(Knobs["bias"])
 		}
 	}
+	e.leads = make([]int, len(e.Relations))
 	all := cases{bags: make([][][]int32, len(e.Relations))}
 	for _, t := range e.Texts {
 		if err := ctx.Err(); err != nil {
@@ -66,6 +69,11 @@ func (e *Extension) Columns(ctx context.Context, parser *nlp.Parser) (simd.Matri
 	columns := all.fit(prior)
 	return columns.Slice(0, neural.PairWidth+1), nil
 }
+
+const oneApartIn = 4
+
+// Local reports, after Columns, whether a relation's examples nearly all have both sides in one sentence.
+func (e *Extension) Local(relation int) bool { return e.leads[relation] <= 0 }
 
 func (e *Extension) addCases(all *cases, x *example, reader *neural.Reader, width int) {
 	rows := make([][]int32, len(x.bags))
@@ -99,6 +107,7 @@ func (e *Extension) addCases(all *cases, x *example, reader *neural.Reader, widt
 	})
 	for k, b := range x.bags {
 		if rows[k] != nil {
+			e.leads[b.Property] += oneApartIn*int(boost.Flag(!b.together)) - 1
 			all.bags[b.Property] = append(all.bags[b.Property], rows[k])
 		}
 	}
