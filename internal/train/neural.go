@@ -69,7 +69,7 @@ func (j *Job) tune(ctx context.Context) (*score.Model, error) {
 	if job.Properties = len(r.model.Properties); job.Properties == 0 {
 		return nil, fmt.Errorf("%w: no property has %d labelled facts", ErrTooFewLabels, minExamples)
 	}
-	job.Columns = j.Tuning.columns(r.model.Properties)
+	job.Columns[finetune.Stated] = j.Tuning.columns(r.model.Properties)
 	tokens := float64(j.textBytes()) / bytesPerToken
 	passes := min(max(tuningTokens/tokens, leastPasses), mostPasses)
 	passes = max(passes, leastTokens/tokens)
@@ -90,14 +90,14 @@ func (t *Tuning) columns(properties []score.Property) [][]float32 {
 	if t.Model == nil {
 		return nil
 	}
-	reader, columns := t.Model.Neural.NewReader(), [][]float32{t.Model.Neural.Weights(neural.Same)}
+	reader, columns := t.Model.Neural.NewReader(), [][]float32{neural.Weights(t.Model.Neural.Stated, neural.Same)}
 	for _, p := range properties {
 		own, described := slices.IndexFunc(t.Model.Properties, func(q score.Property) bool { return q.ID == p.ID && (q.Label == p.Label || p.Label == p.ID) }), relationNamed(t.Relations, p.ID)
 		switch {
 		case described >= 0:
 			columns = append(columns, reader.Describe(t.Relations[described].Description))
 		case own >= 0:
-			columns = append(columns, t.Model.Neural.Weights(neural.Column(int32(own))))
+			columns = append(columns, neural.Weights(t.Model.Neural.Stated, neural.Column(int32(own))))
 		default:
 			columns = append(columns, reader.Describe(strings.ReplaceAll(p.Label, "_", " ")))
 		}

@@ -7,10 +7,12 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"slices"
 	"time"
 
 	"github.com/factmill/factmill/internal/ml/bert"
 	"github.com/factmill/factmill/internal/ml/network"
+	"github.com/factmill/factmill/internal/ml/nn"
 	"github.com/factmill/factmill/internal/pipeline"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/pipeline/modelfile"
@@ -47,22 +49,49 @@ func main() {
 	defer stop()
 	// The fast model lends its names and its linker, which it learned from a KB.
 	fast := must(modelfile.Decode(must(os.ReadFile(*models+"/fast.model")), modelfile.Loaders{"network": network.Load}))
-	sets := newSets()
-	job := finetune.Job{
-		Encoder: must(bert.Load(*encoder)), Parser: nlp.English(), Reading: finetune.Reading{Classes: neural.NameClasses, Extras: mention.Extras{Amounts: true, News: true}},
-		Sources: sets.mix(), Rate: 2e-4, BatchTokens: 512, Seed: 1, Store: must(checkpoint.Open(*work)), Progress: logger(),
+	m := &score.Model{Profile: pipeline.Profile{Portable: true, Dates: true, Amounts: true, News: true}, Sources: fast.Sources, Learner: score.NeuralLearner, Lexicon: fast.Lexicon}
+	first, second := newSets(), newSets()
+	if p := os.Getenv("RAW"); p != "" {
+		raw := must(modelfile.Decode(must(os.ReadFile(p)), nil))
+		m.Neural, m.Properties = raw.Neural, raw.Properties
+	} else {
+		tune(ctx, m, first, first.firstMix(), 2e-4)
 	}
-	for i := range job.Sources {
-		job.Sources[i].Passes *= *length
-	}
-	properties := sets.number(job.Sources)
-	job.Properties, job.Descriptions = len(properties), sets.descriptions()
-	m := &score.Model{
-		Profile: pipeline.Profile{Portable: true, Dates: true, Amounts: true, News: true}, Sources: fast.Sources, Learner: score.NeuralLearner,
-		Neural: raw(&job, ctx), Properties: properties, Lexicon: fast.Lexicon, Report: finetune.Report(job.Sources),
-	}
-	must(0, train.Calibrate(ctx, m, sets.held, sets.parser))
+	tune(ctx, m, second, second.secondMix(), 8e-5)
+	must(0, train.Calibrate(ctx, m, second.held, second.parser))
 	must(0, os.WriteFile(*out, must(modelfile.Encode(m)), 0o666))
+}
+
+// tune trains m further, or from the pretrained encoder if it has learned nothing yet.
+func tune(ctx context.Context, m *score.Model, sets *sets, sources []finetune.Source, rate float32) {
+	for i := range sources {
+		sources[i].Passes *= *length
+	}
+	properties := sets.number(sources)
+	job := finetune.Job{
+		Parser: nlp.English(), Reading: finetune.Reading{Classes: neural.NameClasses, Extras: mention.Extras{Amounts: true, News: true}},
+		Properties: len(properties), Descriptions: sets.descriptions(), Sources: sources,
+		Rate: rate, BatchTokens: 512, Seed: 1, Store: must(checkpoint.Open(*work)), Progress: logger(),
+	}
+	if m.Neural == nil {
+		job.Encoder = must(bert.Load(*encoder))
+	} else {
+		job.Encoder, job.Heads, job.Seed = m.Neural.Encoder.Model(), m.Neural.Heads, 2
+		job.Columns = [...][][]float32{columns(m, m.Neural.Stated, properties), columns(m, m.Neural.Likely, properties)}
+	}
+	m.Neural, m.Properties, m.Report = must(job.Run(ctx)), properties, finetune.Report(sources)
+}
+
+// columns returns the weights that a layer of m has for coreference and for some properties, or nil for one that it lacks.
+func columns(m *score.Model, layer nn.Dense, properties []score.Property) [][]float32 {
+	all := make([][]float32, 1+len(properties))
+	all[neural.Same] = neural.Weights(layer, neural.Same)
+	for i, p := range properties {
+		if old := slices.IndexFunc(m.Properties, func(q score.Property) bool { return q.ID == p.ID }); old >= 0 {
+			all[neural.Column(int32(i))] = neural.Weights(layer, neural.Column(int32(old)))
+		}
+	}
+	return all
 }
 
 // logger prints the mean losses of each hundred steps.

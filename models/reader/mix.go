@@ -6,13 +6,18 @@ import (
 	"github.com/factmill/factmill/internal/train/finetune"
 )
 
-// mix says what the model learns from, and how often it reads each set.
-func (s *sets) mix() []finetune.Source {
-	const recased = 0.06
+const recased = 0.06
+
+var news = []string{"news/plain-wikinews", "news/plain-voa", "news/plain-current-events", "news/plain-sec-8k"}
+
+func (s *sets) passages(folder string) []*finetune.Text {
+	return slices.Concat(s.marked(folder+"leads", "wiki/leads-enwiki"), s.marked(folder+"articles", "wiki/articles-enwiki"), s.marked(folder+"reports", news...))
+}
+
+// firstMix says what the model first learns from, and how often it reads each set.
+func (s *sets) firstMix() []finetune.Source {
 	gold := func(name string) []*finetune.Text { return s.gold("gold/" + name + "-train.jsonl.gz") }
-	news := []string{"news/plain-wikinews", "news/plain-voa", "news/plain-current-events", "news/plain-sec-8k"}
-	passages := slices.Concat(s.marked("leads", "wiki/leads-enwiki"), s.marked("articles", "wiki/articles-enwiki"), s.marked("reports", news...))
-	passages = s.holdSome(passages)
+	passages := s.holdSome(s.passages(""))
 	invented := slices.Concat(s.marked("assertion"), s.marked("reference"), s.marked("forms"), s.marked("business"), s.marked("web"), s.marked("more"))
 	return []finetune.Source{
 		{Texts: s.fill(gold("redocred")), Style: finetune.Likely, Passes: 13},
@@ -29,4 +34,16 @@ func (s *sets) mix() []finetune.Source {
 		{Texts: s.sides(slices.Concat(s.gap(), s.marked("pronouns", "wiki/articles-enwiki"))), Passes: 4},
 		{Texts: slices.Concat(s.chains("gum"), s.chains("litbank")), Passes: 0.8, Until: 0.8},
 	}
+}
+
+// secondMix has the labels that were written for the kinds which the first round got wrong, and a little of all the rest.
+func (s *sets) secondMix() []finetune.Source {
+	const rehearsed = 0.15
+	sources := slices.DeleteFunc(s.firstMix(), func(source finetune.Source) bool { return source.Until > 0 })
+	for i := range sources {
+		sources[i].Passes *= rehearsed
+	}
+	return append(sources,
+		finetune.Source{Texts: s.passages("second/"), Passes: 3, Recased: recased, Described: 5},
+		finetune.Source{Texts: s.marked("second/invented"), Passes: 5, Recased: recased, Described: 3})
 }

@@ -106,7 +106,7 @@ func (s *sets) marked(name string, documents ...string) (texts []*finetune.Text)
 			sources[must(doc, err).ID] = marked.Text{Text: doc.Text, Date: doc.Date}
 		}
 	}
-	source, _ := os.ReadFile(filepath.Join(*models, "labels", name+".txt"))
+	source := must(os.ReadFile(filepath.Join(*models, "labels", name+".txt")))
 	for line := range bytes.Lines(must(marked.GoldWith(string(source), sources))) {
 		var d gold.Document
 		must(0, json.Unmarshal(line, &d))

@@ -111,12 +111,12 @@ func LastLayer(m simd.Matrix) nn.Dense {
 	return nn.Dense{W: &nn.Param{Matrix: simd.View(m.Data, PairWidth, m.Cols)}, Bias: &nn.Param{Matrix: simd.View(m.Row(PairWidth), 1, m.Cols)}}
 }
 
-// Weights returns those of a column of what is stated, and then its bias.
-func (m *Model) Weights(column int32) (all []float32) {
+// Weights returns those of a column of a last layer, and then its bias.
+func Weights(layer nn.Dense, column int32) (all []float32) {
 	for i := range PairWidth {
-		all = append(all, m.Stated.W.Row(i)[column])
+		all = append(all, layer.W.Row(i)[column])
 	}
-	return append(all, m.Stated.Bias.Data[column])
+	return append(all, layer.Bias.Data[column])
 }
 
 // Calibrate multiplies the log-odds that the first so many properties are stated by a slope.

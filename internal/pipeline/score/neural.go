@@ -31,12 +31,13 @@ func (s *Scorer) gather(keep func(subject int32) bool) {
 		s2, o2 := referents(b)
 		return cmp.Or(int(s1-s2), int(o1-o2), int(a.Property-b.Property))
 	}
+	length := func(sentence int32) int32 { return p.Sentences[sentence].End - p.Sentences[sentence].Start }
 	g.relations = g.relations[:0]
 	for _, x := range p.Relations {
 		subject, object := referents(&x)
 		first, last := p.Words[p.Mentions[min(x.Subject, x.Object)].Start].Sentence, p.Words[p.Mentions[max(x.Subject, x.Object)].Start].Sentence
 		switch {
-		case last < p.Context, subject == object, int(x.Property) >= len(s.model.Properties), first != last && s.model.Properties[x.Property].Local:
+		case last < p.Context, max(length(first), length(last)) > pair.MaxSentenceWords, subject == object, int(x.Property) >= len(s.model.Properties), first != last && s.model.Properties[x.Property].Local:
 		case (keep == nil || keep(subject)) && s.fits(subject, object, x.Property):
 			sure := p.Sure[x.Subject] * p.Sure[x.Object]
 			x.Stated, x.Likely = times(x.Stated, sure), times(x.Likely, sure)

@@ -64,8 +64,9 @@ type Job struct {
 	// Properties is how many get a column of the model. Later ones are learned only from their Descriptions.
 	Properties   int
 	Descriptions map[int32][]Description
-	Columns      [][]float32 // Where the weights of coreference and then of each property start, each ending in its bias. May be nil.
-	Sources      []Source
+	// Columns is where the weights of coreference and then of each property start, each ending in its bias: for what is Stated, and Likely. Either may be nil.
+	Columns [Likely + 1][][]float32
+	Sources []Source
 
 	Rate        float32 // The encoder's highest.
 	BatchTokens int     // Of each of a step's shards.
@@ -79,7 +80,7 @@ const (
 	// Shards is how many batches make a step, and so how many threads a run can use.
 	Shards          = 4
 	dropout         = 0.1
-	headRate        = 1.2e-3
+	headRate        = 6 // Times the encoder's.
 	checkpointEvery = 2 * time.Minute
 	// Stage is the name of the checkpoints.
 	Stage = "tuning"
@@ -114,11 +115,14 @@ func (j *Job) newNetwork(random *rand.Rand) *network {
 	}
 	for k := range n.outputs {
 		n.outputs[k] = &nn.Param{Matrix: simd.NewMatrix(neural.PairWidth+1, 1+j.Properties)}
-		for c := 0; k == int(Stated) && c < len(j.Columns); c++ {
-			for i, weight := range j.Columns[c] {
-				n.outputs[k].Row(i)[c] = weight
+		for c := 0; k < len(j.Columns) && c < len(j.Columns[k]); c++ {
+			for i, weight := range j.Columns[k][c] {
+				base := neural.Prior * boost.Flag(i == neural.PairWidth && c != neural.Same)
+				if k > 0 {
+					base = j.Columns[k-1][c][i]
+				}
+				n.outputs[k].Row(i)[c] = (weight - base) / styleScales[k]
 			}
-			n.outputs[k].Row(neural.PairWidth)[c] -= neural.Prior * boost.Flag(c != neural.Same)
 		}
 		n.params.Add(n.outputs[k])
 	}
@@ -201,7 +205,7 @@ func (n *network) update(step, steps int, encoder, heads []nn.Gradients) {
 	share := min(float32(step)/float32(steps/20+1), float32(steps+1-step)/float32(steps))
 	adam := simd.AdamStep{Rate: n.Rate * share, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-8, Decay: 0.01}
 	n.tuner.Params.Update(n.Threads, encoder, adam.Corrected(step), 1)
-	adam.Rate = headRate * share
+	adam.Rate *= headRate
 	n.params.Update(n.Threads, heads, adam.Corrected(step), 1)
 }
 
