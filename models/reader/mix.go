@@ -44,6 +44,7 @@ func (s *sets) secondMix() []finetune.Source {
 		sources[i].Passes *= rehearsed
 	}
 	return append(sources,
-		finetune.Source{Texts: s.passages("second/"), Passes: 3, Recased: recased, Described: 5},
-		finetune.Source{Texts: s.marked("second/invented"), Passes: 5, Recased: recased, Described: 3})
+		finetune.Source{Texts: s.passages("second/"), Passes: 3, Recased: recased, Described: 8},
+		finetune.Source{Texts: s.marked("second/invented"), Passes: 5, Recased: recased, Described: 3},
+		finetune.Source{Texts: s.fill(s.open()), Passes: 1, Described: 20})
 }
