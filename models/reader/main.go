@@ -51,12 +51,7 @@ func main() {
 	fast := must(modelfile.Decode(must(os.ReadFile(*models+"/fast.model")), modelfile.Loaders{"network": network.Load}))
 	m := &score.Model{Profile: pipeline.Profile{Portable: true, Dates: true, Amounts: true, News: true}, Sources: fast.Sources, Learner: score.NeuralLearner, Lexicon: fast.Lexicon}
 	first, second := newSets(), newSets()
-	if p := os.Getenv("RAW"); p != "" {
-		raw := must(modelfile.Decode(must(os.ReadFile(p)), nil))
-		m.Neural, m.Properties = raw.Neural, raw.Properties
-	} else {
-		tune(ctx, m, first, first.firstMix(), 2e-4)
-	}
+	tune(ctx, m, first, first.firstMix(), 2e-4)
 	tune(ctx, m, second, second.secondMix(), 8e-5)
 	must(0, train.Calibrate(ctx, m, second.held, second.parser))
 	must(0, os.WriteFile(*out, must(modelfile.Encode(m)), 0o666))

@@ -31,8 +31,15 @@ type Extension struct {
 	leads []int // For each relation, how far its facts across sentences exceed their usual share.
 }
 
-// Knobs are for experiments.
-var Knobs = map[string]float64{"ridge": 5, "prior": 1, "bias": 0, "other": 0.05, "steps": 200, "positive": 1, "biasridge": 0.1}
+const (
+	// A description alone is too sure of itself, and finds too little, as users mean more by it than its plainest wording.
+	describedSlope, describedShift = 0.6, 1
+	// The regression draws each weight toward the description's by ridge, and the bias by less.
+	ridge, biasRidge = 15, 0.1
+	// An example was written to show one fact, so its other pairs are seldom sure to be false.
+	silentWeight = 0.05
+	fitSteps     = 200
+)
 
 // cases are the pairs of the examples.
 type cases struct {
@@ -51,9 +58,9 @@ func (e *Extension) Columns(ctx context.Context, parser *nlp.Parser) (simd.Matri
 		prior.Row(neural.PairWidth)[c] = neural.Prior
 		if r.Description != "" {
 			for i, weight := range reader.Describe(r.Description) {
-				prior.Row(i)[c] = weight * float32(Knobs["prior"])
+				prior.Row(i)[c] = weight * describedSlope
 			}
-			prior.Row(neural.PairWidth)[c] += float32(Knobs["bias"])
+			prior.Row(neural.PairWidth)[c] += describedShift
 		}
 	}
 	e.leads = make([]int, len(e.Relations))
@@ -83,7 +90,7 @@ func (e *Extension) addCases(all *cases, x *example, reader *neural.Reader, widt
 			weights, used := make([]float32, width), false
 			for c, r := range e.Relations {
 				if r.Fits(x.page, subject, object) {
-					weights[c] = float32(Knobs["other"])
+					weights[c] = silentWeight
 				}
 				if weights[c] > 0 && slices.Contains(x.Checked, int32(c)) {
 					weights[c] = 1 - x.Doubt
@@ -119,8 +126,8 @@ func (c *cases) fit(prior simd.Matrix) simd.Matrix {
 	columns, gradient := simd.NewMatrix(prior.Rows, prior.Cols), simd.NewMatrix(prior.Rows, prior.Cols)
 	copy(columns.Data, prior.Data)
 	vectors, scores, errors := simd.View(c.vectors, count, caseWidth), simd.NewMatrix(count, prior.Cols), simd.NewMatrix(count, prior.Cols)
-	mean, square, steps := make([]float32, cells), make([]float32, cells), int(Knobs["steps"])
-	for step := 1; step <= steps && count > 0; step++ {
+	mean, square := make([]float32, cells), make([]float32, cells)
+	for step := 1; step <= fitSteps && count > 0; step++ {
 		clear(scores.Data)
 		simd.MatMul(scores, vectors, columns)
 		copy(errors.Data, scores.Data)
@@ -128,28 +135,28 @@ func (c *cases) fit(prior simd.Matrix) simd.Matrix {
 		simd.Mul(errors.Data, c.weights)
 		for relation, bags := range c.bags {
 			for _, rows := range bags {
-				raise(errors, scores, rows, relation, float32(Knobs["positive"]))
+				raise(errors, scores, rows, relation)
 			}
 		}
 		copy(gradient.Data, columns.Data)
 		simd.Axpy(gradient.Data, -1, prior.Data)
-		simd.Scale(gradient.Data, float32(Knobs["ridge"]))
-		simd.Scale(gradient.Row(neural.PairWidth), float32(Knobs["biasridge"]))
+		simd.Scale(gradient.Data, ridge)
+		simd.Scale(gradient.Row(neural.PairWidth), biasRidge)
 		simd.MatMulTA(gradient, vectors, errors)
-		rate := 0.05 * float32(steps+1-step) / float32(steps)
+		rate := 0.05 * float32(fitSteps+1-step) / fitSteps
 		simd.Adam(columns.Data, gradient.Data, mean, square, simd.AdamStep{Rate: rate, Beta1: 0.9, Beta2: 0.99, Epsilon: 1e-6}.Corrected(step))
 	}
 	return columns
 }
 
 // raise adds the gradient that raises the odds that any of some rows has a column's property, which are the sum of theirs. It returns the loss.
-func raise(errors, scores simd.Matrix, rows []int32, column int, weight float32) float64 {
+func raise(errors, scores simd.Matrix, rows []int32, column int) float64 {
 	var odds float64
 	for _, row := range rows {
 		odds += math.Exp(float64(scores.Row(int(row))[column]))
 	}
 	for _, row := range rows {
-		errors.Row(int(row))[column] -= weight * float32(math.Exp(float64(scores.Row(int(row))[column]))/odds/(1+odds))
+		errors.Row(int(row))[column] -= float32(math.Exp(float64(scores.Row(int(row))[column])) / odds / (1 + odds))
 	}
 	return math.Log1p(1 / odds)
 }

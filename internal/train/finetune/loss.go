@@ -169,7 +169,7 @@ func (s *shard) learnBag(x *example, b *bag, style Style) {
 			}
 		}
 		turn()
-		s.losses[propertyLoss] += raise(s.errors, s.scores, rows, int(c), 1)
+		s.losses[propertyLoss] += raise(s.errors, s.scores, rows, int(c))
 		turn()
 	}
 }
