@@ -245,14 +245,14 @@ func (c *TrainConfig) job(hasDocs bool) (*train.Job, error) {
 		return nil, errors.New("documents need a KB to label them; give --kb, or give labelled documents with --gold")
 	case !hasDocs && !labelled:
 		return nil, errors.New("nothing to learn from; give --kb and documents, or --gold")
-	case c.encoder(hasDocs) != encoder.FastName && (c.paperLabeller() || cmp.Or(c.Classifier, "network") != "network"):
-		return nil, errors.New("the paper's labellers and classifiers need the encoder \"fast\"")
 	case c.Folds < 0 || c.SampleBytes < 0:
 		return nil, errors.New("the number of folds and the size of the sample cannot be negative")
 	case !c.paperLabeller() && cmp.Or(c.Labeller, "linker") != "linker":
 		return nil, fmt.Errorf("no labeller is called %q; choose linker, gazetteer or noun-phrases", c.Labeller)
 	case c.paperLabeller() && !hasDocs:
 		return nil, errors.New("a labeller needs a KB and documents to label")
+	case c.encoder(hasDocs) != encoder.FastName && (c.paperLabeller() || cmp.Or(c.Classifier, "network") != "network"):
+		return nil, errors.New("the paper's labellers and classifiers need the encoder \"fast\"")
 	case c.Hops != 0 && (c.Labeller != label.Gazetteer || c.Hops != 1 && c.Hops != 2):
 		return nil, errors.New("hops are for the gazetteer labeller, and are 1 or 2")
 	}

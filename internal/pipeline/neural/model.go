@@ -50,20 +50,31 @@ func (m *Model) all() []**nn.Param {
 	return append(m.Heads.All(), &m.Stated.W, &m.Stated.Bias, &m.Likely.W, &m.Likely.Bias)
 }
 
-// Sections returns the model as parts of a file. The heads are stored as the upper halves of their floats.
+const largeMatrix = 100_000
+
+// Sections returns the model as parts of a file. The heads' large matrices are stored in bytes, with a scale for each row among the floats.
 func (m *Model) Sections() ([]weights.Section, error) {
-	a, halves := about{Classes: m.Classes}, []uint16(nil)
+	a, floats, bytes := about{Classes: m.Classes}, []float32(nil), []int8(nil)
 	for _, p := range m.all() {
 		if *p == nil {
 			break
 		}
 		a.Shapes = append(a.Shapes, [2]int{(*p).Rows, (*p).Cols})
-		for _, v := range (*p).Data {
-			halves = append(halves, uint16((math.Float32bits(v)+1<<15)>>16))
+		if len((*p).Data) < largeMatrix {
+			floats = append(floats, (*p).Data...)
+			continue
+		}
+		for row := range slices.Chunk((*p).Data, (*p).Cols) {
+			scale := max(slices.Max(row), -slices.Min(row), 1e-12) / math.MaxInt8
+			floats = append(floats, scale)
+			for _, v := range row {
+				bytes = append(bytes, int8(math.Round(float64(v/scale))))
+			}
 		}
 	}
 	described, err := json.Marshal(a)
-	return append(m.Encoder.Sections("encoder."), weights.Section{Name: "heads.about", Data: described}, weights.Section{Name: "heads", Data: weights.Pack(nil, halves)}), err
+	return append(m.Encoder.Sections("encoder."), weights.Section{Name: "heads.about", Data: described},
+		weights.Section{Name: "heads.floats", Data: weights.Pack(nil, floats)}, weights.Section{Name: "heads.bytes", Data: weights.Pack(nil, bytes)}), err
 }
 
 // Open reads what Sections wrote, for a model with so many properties.
@@ -74,20 +85,25 @@ func Open(file *weights.File, properties int) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{Encoder: encoder, Heads: new(Heads), Classes: a.Classes}
-	all, halves := m.all(), weights.Array[uint16](file.Section("heads"))
+	all, floats, bytes := m.all(), weights.Array[float32](file.Section("heads.floats")), weights.Array[int8](file.Section("heads.bytes"))
 	shapes := shapes(encoder.Width, mention.Tags(len(a.Classes)), properties)
 	if !slices.Equal(a.Shapes, shapes) && !slices.Equal(a.Shapes, shapes[:len(shapes)-2]) || !validClasses(a.Classes) {
 		return nil, weights.ErrDamaged
 	}
 	for i, shape := range a.Shapes {
 		p := &nn.Param{Matrix: simd.NewMatrix(shape[0], shape[1])}
-		if len(halves) < len(p.Data) {
+		*all[i] = p
+		switch {
+		case len(p.Data) < largeMatrix && len(floats) >= len(p.Data):
+			floats = floats[copy(p.Data, floats):]
+		case len(p.Data) >= largeMatrix && len(floats) >= p.Rows && len(bytes) >= len(p.Data):
+			for row := range int32(p.Rows) {
+				simd.SumRowsInt8(p.Row(int(row)), bytes, []int32{row}, floats[row])
+			}
+			floats, bytes = floats[p.Rows:], bytes[len(p.Data):]
+		default:
 			return nil, weights.ErrDamaged
 		}
-		for j, half := range halves[:len(p.Data)] {
-			p.Data[j] = math.Float32frombits(uint32(half) << 16)
-		}
-		*all[i], halves = p, halves[len(p.Data):]
 	}
 	return m, nil
 }
