@@ -61,8 +61,10 @@ func TestOnlyWhatIsAssertedIsAFact(t *testing.T) {
 		"Robert Hill denied that Helen Carter was born in Paris.":                    0,
 		"": 0,
 	} {
-		if got := birthplaces(t, Config{}, Document{Text: text}); len(got) != want {
-			t.Errorf("%q gave %+v, want %d facts", text, got, want)
+		for _, model := range []string{BuiltinName, FastName} {
+			if got := birthplaces(t, Config{Model: must(LoadModel(model))}, Document{Text: text}); len(got) != want {
+				t.Errorf("%s: %q gave %+v, want %d facts", model, text, got, want)
+			}
 		}
 	}
 }

@@ -12,13 +12,17 @@ import (
 	"github.com/factmill/factmill/internal/testenv"
 )
 
-func TestTheBuiltInModelKeepsItsAccuracyOnHeldOutTexts(t *testing.T) {
-	const precision, recall, margin = 0.92, 0.79, 0.03 // As docs/model.md gives them.
-	path := testenv.File(t, "heldout.jsonl", string(must(marked.Gold(string(must(os.ReadFile("models/heldout/plain.txt")))))))
-	facts := must(NewExtractor(Config{})).Stream(t.Context(), corpus.Read(t.Context(), []string{path}, corpus.Options{}))
-	report := must(eval.Gold(must(parallel.Collect(gold.Read(path))), facts, eval.Options{}))
-	t.Logf("precision %.3f, recall %.3f", report.Precision, report.Recall)
-	if report.Precision < precision-margin || report.Recall < recall-margin {
-		t.Errorf("want about %.2f and %.2f", precision, recall)
+func TestTheBuiltInModelsKeepTheirAccuracyOnHeldOutTexts(t *testing.T) {
+	const margin = 0.03
+	for _, c := range []struct {
+		model, set        string
+		precision, recall float64 // As docs/model.md gives them.
+	}{{BuiltinName, "plain", 0.95, 0.94}, {BuiltinName, "hard", 0.89, 0.92}, {FastName, "plain", 0.92, 0.79}} {
+		path := testenv.File(t, "heldout.jsonl", string(must(marked.Gold(string(must(os.ReadFile("models/heldout/"+c.set+".txt")))))))
+		facts := must(NewExtractor(Config{Model: must(LoadModel(c.model))})).Stream(t.Context(), corpus.Read(t.Context(), []string{path}, corpus.Options{}))
+		report := must(eval.Gold(must(parallel.Collect(gold.Read(path))), facts, eval.Options{}))
+		if report.Precision < c.precision-margin || report.Recall < c.recall-margin {
+			t.Errorf("got precision %.3f and recall %.3f, want about %+v", report.Precision, report.Recall, c)
+		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestALongDocumentKeepsItsSpansAndNames(t *testing.T) {
-	filler := strings.Repeat("Rain fell on the café all day.\n", piece.Bytes/25)
+	filler := strings.Repeat("Rain fell on the café all day."+strings.Repeat("\n", 500), piece.Bytes/500)
 	text := filler + "Tomas Brenner was born in Leeds.\n" + filler + "Brenner died in Paris.\n"
 	e, err := NewExtractor(Config{})
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/eval/gold"
+	"github.com/factmill/factmill/internal/ml/bert/berttest"
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/testenv"
 	"github.com/factmill/factmill/internal/testenv/kbtest"
@@ -99,7 +100,7 @@ func TestEnrichLearnsAFieldFromASparseKB(t *testing.T) {
 	}
 }
 
-func trialModel(t *testing.T) *Model {
+func trialModel(t *testing.T, encoder string) *Model {
 	t.Helper()
 	var file bytes.Buffer
 	for _, x := range inventedTrials(2, 120) {
@@ -114,11 +115,17 @@ func trialModel(t *testing.T) *Model {
 			Entities: []gold.Entity{{Type: "Additive", Spans: at(x.cause)}, {Type: "Additive", Spans: at(x.bystander)}, {Type: "Defect", Spans: at(x.defect)}},
 		})), '\n'))
 	}
-	return must(Train(t.Context(), nil, TrainConfig{Gold: []string{testenv.File(t, "gold.jsonl", file.String())}}))
+	return must(Train(t.Context(), nil, TrainConfig{Encoder: encoder, Gold: []string{testenv.File(t, "gold.jsonl", file.String())}}))
 }
 
 func TestGoldTeachesEntitiesThatItNeverNamed(t *testing.T) {
-	e := must(NewExtractor(Config{Model: trialModel(t), Explain: true}))
+	t.Run("fast", func(t *testing.T) { checkTrialModel(t, trialModel(t, FastName)) })
+	t.Run("an encoder of one's own", func(t *testing.T) { checkTrialModel(t, trialModel(t, berttest.Folder(t))) })
+}
+
+func checkTrialModel(t *testing.T, m *Model) {
+	t.Helper()
+	e := must(NewExtractor(Config{Model: m, Explain: true}))
 	trials := inventedTrials(3, 40)
 	checkTrials(t, trials, must(e.Extract(t.Context(), trialDocuments(trials)...)))
 

@@ -206,9 +206,11 @@ func TestPeoplesLabelsTeachAProperty(t *testing.T) {
 		docs   []Document
 		want   triple
 	}{
-		"alone":               {TrainConfig{Gold: gold}, nil, triple{"Susan Moore", "student of", "James Ward"}},
-		"renamed and swapped": {TrainConfig{Gold: gold, Rename: map[string]string{"student of": "^taught"}}, nil, triple{"James Ward", "taught", "Susan Moore"}},
-		"with distant labels": {TrainConfig{Gold: gold, KB: exampleKB(t), Portable: true}, examplePages(), triple{"Susan Moore", "student of", "James Ward"}},
+		"alone":                       {TrainConfig{Gold: gold, Encoder: FastName}, nil, triple{"Susan Moore", "student of", "James Ward"}},
+		"renamed and swapped":         {TrainConfig{Gold: gold, Encoder: FastName, Rename: map[string]string{"student of": "^taught"}}, nil, triple{"James Ward", "taught", "Susan Moore"}},
+		"by the built-in encoder":     {TrainConfig{Gold: gold}, nil, triple{"Susan Moore", "student of", "James Ward"}},
+		"added to the built-in model": {TrainConfig{Gold: gold, From: must(LoadModel("")), Rename: map[string]string{"student of": "pupil"}}, nil, triple{"Susan Moore", "pupil", "James Ward"}},
+		"with distant labels":         {TrainConfig{Gold: gold, KB: exampleKB(t), Portable: true}, examplePages(), triple{"Susan Moore", "student of", "James Ward"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			docs := parallel.Values(c.docs)

@@ -291,7 +291,7 @@ func TestTryItQueuesAllAndOnlyTheFactsOfItsText(t *testing.T) {
 }
 
 func TestThePageRemembersAndExplains(t *testing.T) {
-	d := openDesk(t)
+	d := openDesk(t, "--model", "fast")
 	d.see(".property-row:nth-child(50)", "fact")
 	d.network.lose("GET /v1/summary")
 	d.choose("order", "uncertain")

@@ -1,0 +1,61 @@
+package factmill
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/factmill/factmill/fact"
+	"github.com/factmill/factmill/internal/ml/bert/berttest"
+	"github.com/factmill/factmill/internal/stream/parallel"
+	"github.com/factmill/factmill/internal/testenv"
+	"github.com/factmill/factmill/schema"
+)
+
+func TestTheDefaultModelPointsIntoAnyText(t *testing.T) {
+	e := must(NewExtractor(Config{Filter: &fact.Filter{Inferred: true}, Explain: true}))
+	words := rapid.SampledFrom(strings.Split("Ada Obi|ACME|she|its|the firm|was born in|married|chief executive|1990|$5 million|didn’t|(|)|,|.|\n\n|é|日本|-\n|<p>|", "|"))
+	testenv.Check(t, func(rt *rapid.T) {
+		text := strings.Join(rapid.SliceOfN(words, 0, 40).Draw(rt, "words"), " ")
+		for _, f := range must(e.Extract(t.Context(), Document{Title: "Obi", Text: text + "."})) {
+			for _, e := range f.Evidence {
+				sentence, object := e.SentenceSpan, e.ObjectSpan
+				if !(f.Confidence >= 0 && f.Confidence <= 1) || object[0] < sentence[0] || object[1] > sentence[1] || max(sentence[1], e.SubjectSpan[1]) > len([]rune(text))+1 {
+					rt.Fatalf("got %+v", f)
+				}
+			}
+		}
+	})
+}
+
+func TestAnExtendedModelKeepsAllThatItKnew(t *testing.T) {
+	const text = "Ada Obi was born in Lagos. Her firm, Corvid Labs, sued Tarn Holdings in 2019."
+	relations := &schema.Schema{Relations: []schema.Relation{{ID: "sued", Description: "one party took another to court",
+		Examples: []string{"[Norvane](subject) sued [Keltrix](object) last year.", "[Orlo Bank](object) is being sued by [Ida Marsh](subject)."}}}}
+	extract := func(m *Model) []Fact { return must(must(NewExtractor(Config{Model: m})).Text(t.Context(), text)) }
+	before, after := extract(nil), extract(must(Train(t.Context(), nil, TrainConfig{Schema: relations})))
+	sued := slices.IndexFunc(after, func(f Fact) bool {
+		return f.Property == "sued" && f.SubjectLabel == "Corvid Labs" && f.ObjectLabel == "Tarn Holdings"
+	})
+	kept := slices.DeleteFunc(slices.Clone(after), func(f Fact) bool { return f.Property == "sued" })
+	if sued < 0 || len(before) == 0 || !reflect.DeepEqual(kept, before) {
+		t.Errorf("had %+v, and then %+v", before, after)
+	}
+}
+
+func TestAnEncoderLearnsFromAKB(t *testing.T) {
+	k := exampleKB(t)
+	m := must(Train(t.Context(), parallel.Values(examplePages()), TrainConfig{KB: k, Encoder: berttest.Folder(t)}))
+	facts, known := must(must(NewExtractor(Config{KB: k, Model: m})).Extract(t.Context(), examplePages()...)), 0
+	for _, f := range facts {
+		if f.Status == fact.Known {
+			known++
+		}
+	}
+	if known < 50 || 2*known < len(facts) {
+		t.Errorf("the KB has %d of the %d facts, want most", known, len(facts))
+	}
+}
