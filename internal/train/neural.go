@@ -251,7 +251,9 @@ func (r *round) calibrateNeural(ctx context.Context, held []*Labelled) error {
 		trials[i] = trial{f.logit, score.Summary{0, f.logit}, f.right, 1}
 	}
 	slope := max(1+regress(trials, 5)[1], leastSlope)
-	r.model.Neural.Calibrate(len(r.model.Properties), slope)
+	for i := range r.model.Properties {
+		r.model.Properties[i].Slope = slope
+	}
 	for _, f := range facts {
 		noteAgreement(&r.model.Properties[f.label], float64(boost.Sigmoid(slope*f.logit)), f.right)
 	}

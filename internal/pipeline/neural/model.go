@@ -135,14 +135,6 @@ func Weights(layer nn.Dense, column int32) (all []float32) {
 	return append(all, layer.Bias.Data[column])
 }
 
-// Calibrate multiplies the log-odds that the first so many properties are stated by a slope.
-func (m *Model) Calibrate(properties int, slope float32) {
-	for i := range PairWidth {
-		simd.Scale(m.Stated.W.Row(i)[Column(0):][:properties], slope)
-	}
-	simd.Scale(m.Stated.Bias.Data[Column(0):][:properties], slope)
-}
-
 // WithColumns returns a model that has further properties after its first so many. Each is a column of weights, and then its bias.
 func (m *Model) WithColumns(properties int, columns simd.Matrix) *Model {
 	extended, kept := *m, int(Column(int32(properties)))

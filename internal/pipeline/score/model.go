@@ -54,6 +54,8 @@ type Property struct {
 	Never [2][mention.Types]bool `json:",omitzero"`
 	// Classes are those of the KB, or of the model's own entities, that its subject and its object have. Either may be empty.
 	Classes [2]string `json:",omitzero"`
+	// Slope, unless it is 0, multiplies a neural model's log-odds, which tuning leaves too sure.
+	Slope float32 `json:",omitempty"`
 	// Local says that a neural model finds it only between mentions of one sentence, as its examples show nothing else.
 	Local bool `json:",omitempty"`
 	// Offsets corrects the classifier's log-odds for this property, in each Mode.

@@ -99,6 +99,10 @@ func (s *Scorer) addFinding(relations []neural.Relation) {
 		}
 	}
 	relations[best].Stated, relations[0].Likely = float32(math.Log(stated)), float32(math.Log(likely))
+	for i, slope := 0, cmp.Or(s.model.Properties[relations[0].Property].Slope, 1); i < len(relations); i++ {
+		relations[i].Stated, relations[i].Likely = slope*relations[i].Stated, slope*relations[i].Likely
+	}
+	logit := relations[best].Stated
 	if best > 1 {
 		relations[1], relations[best] = relations[best], relations[1]
 	}
@@ -109,7 +113,7 @@ func (s *Scorer) addFinding(relations []neural.Relation) {
 	subject, object := p.Mentions[relations[0].Subject].Referent, p.Mentions[relations[0].Object].Referent
 	g.pairs = append(g.pairs, pair.Pair{Subject: subject, Object: object, Supports: g.supports[first:]})
 	s.findings = append(s.findings, Finding{Pair: &g.pairs[len(g.pairs)-1], Subject: p.Best(subject), Label: relations[0].Property,
-		Logit: float32(math.Log(stated)), Score: float32(math.Log(max(stated, likely))), relations: relations})
+		Logit: logit, Score: max(logit, relations[0].Likely), relations: relations})
 }
 
 // addNeuralVotes gives a claim the vote of each pair of mentions that is the best or speaks for it.
