@@ -35,7 +35,7 @@ import (
 // DefaultMinConfidence is the least confidence of the facts that an Extractor returns when its Config has no filter.
 const DefaultMinConfidence = 0.5
 
-// Config says how to extract. The zero Config uses the built-in model and no KB.
+// Config says how to extract. The zero Config uses the default model and no KB.
 type Config struct {
 	KB     *kb.KB         // Facts are linked to it. It must stay open while the Extractor is used.
 	Model  *Model         // The default is the built-in one.
@@ -43,7 +43,7 @@ type Config struct {
 	Parser *nlp.Pipeline  // The default is the built-in English one.
 	// Filter chooses the facts. Nil keeps those with at least DefaultMinConfidence.
 	Filter  *fact.Filter
-	Explain bool // Give each piece of evidence its dependency path and strongest features.
+	Explain bool // Give each piece of evidence its dependency path, and the words or features that speak for it.
 	Threads int  // The default is every core.
 	// WorkDir takes temporary files, and checkpoints from which a killed Stream resumes.
 	WorkDir string

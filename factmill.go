@@ -1,5 +1,5 @@
 // Package factmill reads text and returns facts for a knowledge base (KB), each with
-// its evidence and the probability that it is right.
+// its evidence and the probability that the evidence states it.
 //
 // For facts from any English text, make an [Extractor] with the zero [Config] and call
 // [Extractor.Text]. Give the Config a KB from package kb to link the facts to it.
@@ -10,7 +10,7 @@
 package factmill
 
 import (
-	_ "embed" // For the built-in model.
+	_ "embed" // For the built-in models.
 	"fmt"
 	"io"
 	"os"

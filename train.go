@@ -39,7 +39,7 @@ type TrainConfig struct {
 	Rename   map[string]string // New names for their properties. "^name" also swaps the sides, and "" leaves one out, even one of the KB's.
 	Reviews  []Review
 	Schema   *schema.Schema // Relations with their descriptions and examples.
-	// From is a model to add the labelled and described relations to. It keeps its own as they are. With only a Schema, it is the built-in one.
+	// From is a model to add the labelled and described relations to. It keeps its own as they are. With only a Schema, it is the default one.
 	From *Model
 
 	// Labeller finds the pairs that the KB labels: "linker" (the default), or the paper's "gazetteer" or "noun-phrases".
@@ -51,7 +51,7 @@ type TrainConfig struct {
 	Loss       string // For fasttext: "ova" (the default), "softmax" or "hs".
 	Vectors    string // For hypenet: a file of word vectors in GloVe's format.
 
-	// Portable trains on the text alone, for use with any KB or none, as the built-in model is. With no KB it always does.
+	// Portable trains on the text alone, for use with any KB or none, as the built-in models are. With no KB it always does.
 	Portable bool
 	Parser   *nlp.Pipeline // The default is the built-in English one.
 	// Encoder is what reads the words: "fast", the parser's network under a model of features; "builtin", the default

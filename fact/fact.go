@@ -139,10 +139,10 @@ type Passage struct {
 	Span Span   `json:"sentence_span"`
 }
 
-// Reason is a feature of a sentence that speaks for a fact.
+// Reason is a feature of a sentence that speaks for a fact, or a word that a pretrained encoder attended to.
 type Reason struct {
 	Feature string  `json:"feature"`
-	Weight  float64 `json:"weight"` // How far the log-odds fall without it.
+	Weight  float64 `json:"weight"` // How far the log-odds fall without the feature, or the word's share of the attention.
 }
 
 // Check reports what a fact from another source lacks.

@@ -48,7 +48,7 @@ type extractorFlags struct {
 	kbFlags
 	modelFlags
 	wantedFlags
-	Explain bool `help:"Give each piece of evidence its dependency path and strongest features."`
+	Explain bool `help:"Give each piece of evidence its dependency path, and the words or features that speak for it."`
 }
 
 // with calls do with an extractor, and then closes the KB.

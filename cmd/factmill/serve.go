@@ -37,7 +37,7 @@ type serveCmd struct {
 }
 
 func (*serveCmd) Help() string {
-	return `With no flags it serves the built-in model. The page describes the API, as does /openapi.json.
+	return `With no flags it serves the default model. The page describes the API, as does /openapi.json.
 
     factmill serve --kb people.kb --facts facts.jsonl --reviews reviews.db
     curl localhost:8080/v1/extract -d '{"text": "Ada Lovelace was born in London."}'`

@@ -84,7 +84,7 @@ type trainCmd struct {
 	WeakGold []string          `sep:"none" placeholder:"FILE" help:"Labelled documents in which many true facts were missed. Repeatable."`
 	Rename   map[string]string `mapsep:"," placeholder:"OLD=NEW,…" help:"Rename properties of the gold files; OLD=^NEW also swaps the sides, and OLD= leaves one out, even of the KB."`
 	schemaFlag
-	From     string `placeholder:"MODEL" help:"Add the relations to this model, which keeps its own: builtin, fast or a file."`
+	From     string `placeholder:"MODEL" help:"Add the relations to this model, which keeps its own: builtin, or a file of a model with a pretrained encoder."`
 	Portable bool   `help:"Learn from the text alone, for use with any KB or none."`
 }
 

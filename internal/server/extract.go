@@ -41,7 +41,7 @@ type batch struct {
 type extractRequest struct {
 	FactFilter
 	MinConfidence float64 `query:"min_confidence" default:"0.5" minimum:"0" maximum:"1"`
-	Explain       bool    `query:"explain" doc:"Give each piece of evidence its dependency path and strongest features."`
+	Explain       bool    `query:"explain" doc:"Give each piece of evidence its dependency path, and the words or features that speak for it."`
 	Inferred      bool    `query:"inferred" doc:"Add the facts that are likely but not stated."`
 	Evidence      int     `query:"evidence" default:"10" minimum:"0" doc:"Keep this many sentences for a fact; 0 keeps all."`
 	RawBody       []byte

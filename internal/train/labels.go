@@ -152,7 +152,7 @@ func (r *round) networkFor(all []classify.Example) network.Options {
 	case needsPriming(r.model.Properties):
 		o.Priming = primingPasses
 	}
-	if r.Profile.Portable { // Its labels are few for its features, and the built-in model must fit in 15 MB.
+	if r.Profile.Portable { // Its labels are few for its features, and the fast model must fit in 15 MB.
 		o.MaxFeatures, o.Dropout = 190_000, 0.5
 	}
 	return o

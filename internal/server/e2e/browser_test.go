@@ -121,7 +121,7 @@ func TestPasteExtractReviewRestartExport(t *testing.T) {
 	b.see("#marked mark", "Ada Lovelace|London|Charles Darwin|Shrewsbury")
 	b.see("#graph .node", "Shrewsbury")
 	b.click(".found summary")
-	b.see(".found[open] .why dt", "Path|Features")
+	b.see(".found[open] .why dt", "Path|Reasons")
 
 	b.click("#send")
 	b.see("#filters option", "place of birth")

@@ -98,14 +98,14 @@ export function quote(fact, evidence, withSource) {
     notes.length > 0 && el('figcaption', null, notes.map(note => el('span', null, note))));
 }
 
-/** Shows the dependency path and the strongest features, where the evidence has them. */
+/** Shows the dependency path and the reasons, where the evidence has them. */
 export function explanation({ path, reasons = [] }) {
   const strongest = Math.max(...reasons.map(r => Math.abs(r.weight)));
   return (path || reasons.length > 0) && el('dl.why', null,
     path && [el('dt', null, 'Path'), el('dd', null, el('code', null, path))],
-    reasons.length > 0 && [el('dt', null, 'Features'), el('dd.reasons', null, reasons.map(({ feature, weight }) => [
+    reasons.length > 0 && [el('dt', null, 'Reasons'), el('dd.reasons', null, reasons.map(({ feature, weight }) => [
       el('code', null, feature),
       el('span.track', null, el('span', { style: { width: `${100 * Math.abs(weight) / strongest}%` } })),
-      el('span', { title: 'How far the log-odds fall without it' }, weight.toFixed(1)),
+      el('span', { title: 'How strongly it bears on the fact' }, weight.toFixed(1)),
     ]))]);
 }
