@@ -15,6 +15,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 Command = Sequence[str | Path]
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 

@@ -1,6 +1,7 @@
 """The peer: a plain relation extractor made of spaCy and fastText. run.py runs it in the peers' environment.
 
     pipeline.py enrich DOCS TRIPLES ENTITIES WORK    print the CPU seconds of each stage, as JSON
+    pipeline.py parse DOCS                           print the CPU seconds of parsing alone
     pipeline.py sentence TEXT REPEAT                 print the median seconds of parsing TEXT
 
 It links by the longest name, learns from the pairs one hop from each page's entity, and classifies the
@@ -17,7 +18,7 @@ import statistics
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from itertools import permutations
 from pathlib import Path
@@ -102,7 +103,7 @@ def load_spacy() -> Any:
 def parse(nlp: Any, docs: str) -> list[Page]:
     with open(docs, "rb") as lines:
         records = [json.loads(line) for line in lines]
-    pages = [Page(record["entity"], []) for record in records]
+    pages = [Page(record.get("entity", ""), []) for record in records]
     paragraphs = ((p, page) for record, page in zip(records, pages) for p in record["text"].split("\n") if p.strip())
     for doc, page in nlp.pipe(paragraphs, as_tuples=True, batch_size=64):
         for s in doc.sents:
@@ -154,6 +155,13 @@ def enrich(docs: str, triples: str, entities: str, work: str) -> dict[str, float
     return seconds
 
 
+def parse_alone(docs: str) -> float:
+    nlp = load_spacy()
+    start = time.process_time()
+    parse(nlp, docs)
+    return time.process_time() - start
+
+
 def sentence(text: str, repeat: str) -> float:
     nlp, times = load_spacy(), []
     for _ in range(int(repeat)):
@@ -164,4 +172,5 @@ def sentence(text: str, repeat: str) -> float:
 
 
 if __name__ == "__main__":
-    print(json.dumps(enrich(*sys.argv[2:]) if sys.argv[1] == "enrich" else sentence(*sys.argv[2:])))
+    jobs: dict[str, Callable[..., object]] = {"enrich": enrich, "parse": parse_alone, "sentence": sentence}
+    print(json.dumps(jobs[sys.argv[1]](*sys.argv[2:])))

@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
-"""Time factmill beside spaCy and fastText, and print the ratios as Markdown.
+"""Time factmill beside its peers, and print the ratios as Markdown.
 
     bench/run.py DATA
     bench/run.py DATA --limit 2000 --only 'leads (parse|extract) command'
+    bench/run.py DATA --only peers --plot docs/peers.svg
 
 DATA/wiki holds leads-*.jsonl.gz, articles-*.jsonl.gz, triples.tsv.gz and entities.tsv.gz.
 It needs Go, and micromamba the first time to install the peers from conda-forge. Run it on an idle machine.
+The rows named peers also need the labelled sets in DATA/gold and DATA/news, Java 17 and Maven, and download 3 GB of models.
 """
 
 import argparse
@@ -19,13 +21,15 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import measure
+import peers
 import texts
-from measure import Command, Cost
+from measure import ONE_THREAD, Command, Cost
+from table import header, row
 from texts import Text
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ["python=3.11", "spacy", "click", "spacy-model-en_core_web_sm", "fasttext", "numpy<2"]
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+NEURAL = ["pytorch-cpu=2.10", "transformers", "matplotlib-base"]  # PyTorch means to drop quantize_dynamic.
 SENTENCE = "Marie Curie was born in Warsaw and studied at the University of Paris."
 CALLS = 200  # For the median time of a call on one sentence.
 
@@ -38,17 +42,21 @@ STAGES = {
 FIXED = {"start", "load", "matrix"}
 
 
+def python_with(packages: list[str], folder: Path) -> Path:
+    if not (folder / "bin/python").exists():
+        measure.run(["micromamba", "create", "-y", "-p", folder, "-c", "conda-forge", "--override-channels", *packages])
+    return folder / "bin/python"
+
+
 class Bench:
     """Makes each input when a row first needs it, so that --only is quick."""
 
     def __init__(self, args: argparse.Namespace, work: Path) -> None:
         self.args, self.work, self.wiki = args, work, args.data / "wiki"
         self.sources = [args.triples or self.wiki / "triples.tsv.gz", self.wiki / "entities.tsv.gz"]
-        self.factmill, self.library = work / "factmill", work / "library"
-        self.peer: Command = [args.peers / "bin/python", ROOT / "bench/pipeline.py"]
+        self.factmill, self.library = args.factmill or work / "factmill", work / "library"
+        self.peer: Command = [python_with(PEERS, args.peers), ROOT / "bench/pipeline.py"]
         subprocess.run(["go", "build", "-o", work, "./cmd/factmill", "./bench/library"], cwd=ROOT, check=True)
-        if not (args.peers / "bin/python").exists():
-            measure.run(["micromamba", "create", "-y", "-p", args.peers, "-c", "conda-forge", "--override-channels", *PEERS])
 
     def gather(self, name: str) -> Text:
         if not (files := sorted(self.wiki.glob(f"{name}-*.jsonl*"))):
@@ -164,14 +172,12 @@ class Bench:
             ]:
                 row(f"`{job}`{note}", through, f"{seconds * 1e3:.3g}", f"{cost.peak_mb:,.0f}", f"{peer / seconds:.1f}")
 
-
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def header(*names: str) -> None:
-    row(*names)
-    row("---", "---", *["--:"] * (len(names) - 2))
+    def extractors(self) -> None:
+        if not re.search(self.args.only, "peers"):
+            return
+        neural = python_with(NEURAL, Path(f"{self.args.peers}-neural"))
+        leads = texts.thinned(self.leads, self.args.peer_words)
+        peers.compare(peers.Programs(self.factmill, self.peer, neural), self.args.data, leads, self.work, self.args.plot)
 
 
 def arguments() -> argparse.Namespace:
@@ -179,12 +185,14 @@ def arguments() -> argparse.Namespace:
     p = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     p.add_argument("data", type=Path)
     p.add_argument("--peers", type=Path, default=cache / "factmill/peers", help="the peers' environment; made if absent")
-    p.add_argument("--only", default="", metavar="REGEX", help="rows to run, named 'TEXT JOB THROUGH' or 'sentence'")
+    p.add_argument("--only", default="", metavar="REGEX", help="rows to run, named 'TEXT JOB THROUGH', 'sentence' or 'peers'")
     p.add_argument("--limit", type=int, default=0, metavar="N", help="about N leads, and as many words of articles")
     p.add_argument("--peer-words", type=int, default=300_000, metavar="N", help="the peer reads about N words; 0 is all")
     p.add_argument("--copies", type=int, metavar="N", help="add the text 'copies': the leads N times under new ids")
     p.add_argument("--triples", type=Path, help="other statements for the KB")
     p.add_argument("--model", type=Path, help="a model for extract (default: one trained on the leads)")
+    p.add_argument("--factmill", type=Path, help="the command to time (default: one built from this checkout)")
+    p.add_argument("--plot", type=Path, metavar="FILE.svg", help="draw the peers' quality against their cost")
     p.add_argument("--work", type=Path, help="keep the texts, KB and model in this new folder")
     args = p.parse_args()
     if args.work and args.work.exists() and any(args.work.iterdir()):
@@ -205,6 +213,7 @@ def main() -> None:
         if args.copies:
             bench.throughput("copies", lambda: texts.copied(bench.leads, args.copies))
         bench.sentence()
+        bench.extractors()
 
 
 if __name__ == "__main__":

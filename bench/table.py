@@ -1,0 +1,10 @@
+"""Prints Markdown tables."""
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    row(*names)
+    row("---", "---", *["--:"] * (len(names) - 2))
