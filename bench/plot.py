@@ -13,7 +13,14 @@ from matplotlib import pyplot
 
 OURS, PEER, UNSCORED = "#1a66b3", "#c25a00", "#555555"
 # Text stays text, so the file is small; the salt keeps its ids the same from run to run.
-STYLE = {"svg.fonttype": "none", "svg.hashsalt": "peers", "font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
+STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "peers",
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
 
 
 def draw_scored(axes: Any, costs: dict[str, float], quality: dict[str, dict[str, float]]) -> None:
