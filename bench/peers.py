@@ -31,13 +31,14 @@ class Programs:
 
 
 def our_rate(factmill: Path, flags: Command, text: Text, simd: str | None) -> float:
-    """Return words a CPU-second. A run on one word tells the cost of starting."""
+    """Return words a CPU-second. A run on one sentence tells the cost of starting."""
 
     def seconds(path: Path) -> float:
         command: Command = [factmill, "extract", "-q", "--threads", "1", *flags, path]
         return statistics.median(measure.run(command, {"FACTMILL_SIMD": simd} if simd else None).cpu for _ in range(RUNS))
 
-    return text.words / (seconds(text.path) - seconds(texts.write(text.path.with_name("word.jsonl"), [{"text": "Warsaw"}]).path))
+    one = texts.write(text.path.with_name("one.jsonl"), [{"text": texts.SENTENCE}])
+    return text.words / (seconds(text.path) - seconds(one.path))
 
 
 def quick_rates(programs: Programs, text: Text) -> dict[str, float]:

@@ -25,12 +25,11 @@ import peers
 import texts
 from measure import ONE_THREAD, Command, Cost
 from table import header, row
-from texts import Text
+from texts import SENTENCE, Text
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ["python=3.11", "spacy", "click", "spacy-model-en_core_web_sm", "fasttext", "numpy<2"]
 NEURAL = ["pytorch-cpu=2.10", "transformers", "matplotlib-base"]  # PyTorch means to drop quantize_dynamic.
-SENTENCE = "Marie Curie was born in Warsaw and studied at the University of Paris."
 CALLS = 200  # For the median time of a call on one sentence.
 
 # The peer's stages that each job is set against, and those that cost the same for any amount of text.

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 Page = dict[str, Any]
+SENTENCE = "Marie Curie was born in Warsaw and studied at the University of Paris."
 
 
 @dataclass(frozen=True)
