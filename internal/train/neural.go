@@ -146,7 +146,7 @@ func (r *round) texts(ctx context.Context, labelled []*Labelled) ([]*finetune.Te
 		return func(g *Labelled, parse *nlp.Doc, out *[]*finetune.Text) {
 			t := r.text(g)
 			if r.Profile.Terms {
-				t.Marks = finetune.Marks{Names: len(g.Entities) > 0 && !(g.sparse && g.Weak), Others: true}
+				t.Marks = finetune.Marks{Names: len(g.Entities) > 0 && (!g.sparse || !g.Weak), Others: true}
 				t.Entities = g.entities(r.terms.Classes)
 				t.AddSides(nil, 0)
 			} else {

@@ -19,8 +19,8 @@ import (
 var (
 	like     = flag.String("like", "", "a gold `file`; the readings are of the properties that its first document was checked for")
 	inferred = flag.Bool("inferred", false, "also give what is only implied")
-	least    = flag.Float64("min-confidence", 0.35, "the least confidence of a label")
-	count    = flag.Int("n", 5000, "how many documents to read")
+	least    = flag.Float64("min-confidence", 0.2, "the least confidence of a label")
+	count    = flag.Int("n", 10000, "how many documents to read")
 )
 
 // A shorter text says little, and a longer one has more pairs than the fast model makes.

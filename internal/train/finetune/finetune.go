@@ -108,7 +108,7 @@ func (j *Job) newNetwork(random *rand.Rand) *network {
 	n := &network{Job: j, tuner: bert.NewTuner(e, random, dropout), heads: neural.NewHeads(random, e.Width, tags)}
 	fresh := n.heads.Tags
 	for i, p := range n.heads.All() {
-		if j.Heads != nil && !(j.OwnEntities && (*p == fresh.W || *p == fresh.Bias)) {
+		if tagger := *p == fresh.W || *p == fresh.Bias; j.Heads != nil && (!tagger || !j.OwnEntities) {
 			copy((*p).Data, (*j.Heads.All()[i]).Data)
 		}
 		n.params.Add(*p)
