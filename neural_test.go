@@ -32,7 +32,7 @@ func TestTheDefaultModelPointsIntoAnyText(t *testing.T) {
 }
 
 func TestAnExtendedModelKeepsAllThatItKnew(t *testing.T) {
-	const text = "Ada Obi was born in Lagos. Her firm, Corvid Labs, sued Tarn Holdings in 2019."
+	const text = "Ada Obi was born in Lagos. Corvid Labs sued Tarn Holdings in 2019."
 	relations := &schema.Schema{Relations: []schema.Relation{{ID: "sued", Description: "one party took another to court",
 		Examples: []string{"[Norvane](subject) sued [Keltrix](object) last year.", "[Orlo Bank](object) is being sued by [Ida Marsh](subject)."}}}}
 	extract := func(m *Model) []Fact { return must(must(NewExtractor(Config{Model: m})).Text(t.Context(), text)) }
@@ -57,5 +57,18 @@ func TestAnEncoderLearnsFromAKB(t *testing.T) {
 	}
 	if known < 50 || 2*known < len(facts) {
 		t.Errorf("the KB has %d of the %d facts, want most", known, len(facts))
+	}
+}
+
+func TestFirmsInLikeSentencesStayApart(t *testing.T) {
+	e := must(NewExtractor(Config{Filter: &fact.Filter{MinConfidence: 0.5, Properties: []string{"P159"}}}))
+	for _, firms := range [][2]string{{"Acme Corp.", "Zenith Ltd"}, {"Pellam Labs", "Keltrix Labs"}, {"Tarn Holdings", "Tarn Foods"}} {
+		got := map[string]string{}
+		for _, f := range must(e.Text(t.Context(), firms[0]+" is based in Denver. "+firms[1]+" is based in Leeds.")) {
+			got[f.ObjectLabel] = f.SubjectLabel
+		}
+		if got["Denver"] != firms[0] || got["Leeds"] != firms[1] {
+			t.Errorf("%q: got %v", firms, got)
+		}
 	}
 }

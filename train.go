@@ -81,7 +81,7 @@ var ErrTooFewLabels = train.ErrTooFewLabels
 
 // Train learns a model from documents about the KB's entities, and from any labels that c names. docs may be nil.
 func Train(ctx context.Context, docs iter.Seq2[Document, error], c TrainConfig) (*Model, error) {
-	if c.From != nil || c.Schema != nil && docs == nil && len(c.Gold)+len(c.WeakGold)+len(c.Reviews) == 0 {
+	if c.Extends(docs != nil) {
 		return c.extend(ctx, docs)
 	}
 	store, err := checkpoint.Open(c.WorkDir)
@@ -291,6 +291,11 @@ func (c *TrainConfig) addLabels(job *train.Job) (relations []train.Relation, err
 		job.AddReview(&r.Fact, r.Accepted)
 	}
 	return relations, nil
+}
+
+// Extends reports whether Train, with or without documents, adds relations to a model and does not make a new one.
+func (c *TrainConfig) Extends(hasDocs bool) bool {
+	return c.From != nil || c.Schema != nil && !hasDocs && len(c.Gold)+len(c.WeakGold)+len(c.Reviews) == 0
 }
 
 // extend adds relations to a model.

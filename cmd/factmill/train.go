@@ -117,7 +117,9 @@ func (c *trainCmd) Run(s *session) error {
 			model, err = factmill.Train(s.ctx, docs, config)
 			return model, err
 		})
-		if err == nil {
+		if err == nil && config.Extends(docs != nil) {
+			s.notef("The model now has %s; `factmill model %s` lists them.", plural(len(model.Properties()), "property"), c.Output)
+		} else if err == nil {
 			printTraining(s, model)
 			s.notef("`factmill model %s` lists them, with how well each did on hidden facts.", c.Output)
 		}

@@ -167,3 +167,42 @@ func (p *Discourse) WithPhrases(spans []Span, class uint8) []Span {
 	slices.SortFunc(spans, func(a, b Span) int { return int(a.Start - b.Start) })
 	return spans
 }
+
+// Spelling is how the words of two names stand to each other.
+type Spelling uint8
+
+// The ways.
+const (
+	Unlike Spelling = iota
+	Alike           // One may be a shorter form of the other.
+	Rivals          // They share a word, and each has one that the other lacks: "Tarn Foods" and "Tarn Holdings".
+)
+
+// Compare says how two names are spelled. People who share a surname are Alike, as a first name has many forms.
+func (p *Discourse) Compare(a, b *Mention) Spelling {
+	const stem = 4 // "Ital" of Italy and Italian.
+	x, y := p.core(a.Run()), p.core(b.Run())
+	matches := func(from, in Run) (n int32) {
+		for i := from.Start; i < from.End; i++ {
+			word := p.Spelling(i)
+			if p.Words[i].Key == 0 || slices.ContainsFunc(p.Words[in.Start:in.End], func(w Word) bool {
+				other := p.Text[w.Start:w.End]
+				return w.Key == p.Words[i].Key || (w.Tag == nlp.ADJ || p.Words[i].Tag == nlp.ADJ || w.Root != w.Lower) && min(len(word), len(other)) >= stem && word[:stem-1] == other[:stem-1]
+			}) {
+				n++
+			}
+		}
+		return n
+	}
+	people := p.Referents[a.Referent].Type == Person && p.Referents[b.Referent].Type == Person
+	shared := matches(x, y)
+	switch {
+	case shared == x.End-x.Start, matches(y, x) == y.End-y.Start, people && p.Words[x.End-1].Key == p.Words[y.End-1].Key:
+		return Alike
+	case x.End-x.Start == 1 && shortens(p.Written(x), p.Written(b.Run())), y.End-y.Start == 1 && shortens(p.Written(y), p.Written(a.Run())):
+		return Alike
+	case shared > 0:
+		return Rivals
+	}
+	return Unlike
+}

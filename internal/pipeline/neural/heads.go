@@ -1,8 +1,8 @@
 // Package neural reads text with a pretrained encoder. Three heads sit on its vectors: one tags the mentions,
 // one gives each ordered pair of mentions a vector, and one scores that vector for every property and for coreference.
 //
-// No rule decides anything here. Denial, hedges, plans and who a pronoun stands for are learned from labels, as
-// part of whether a pair is related; the parse is only among the inputs. The heads also have their gradients here, so that training runs the same code.
+// Denial, hedges, plans and who a pronoun stands for are learned from labels, as part of whether a pair is related.
+// The parse, and what the rules make of its modality, are only among the inputs. The heads also have their gradients here, so that training runs the same code.
 package neural
 
 import (

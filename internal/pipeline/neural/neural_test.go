@@ -117,9 +117,12 @@ func TestResolve(t *testing.T) {
 		{"a name after its pronoun", "When she left, Eve wept.", []Link{{Pair{0, 1}, sure}}, []int32{1, 1}},
 		{"a pronoun that nothing suits", "Eve wept. He left.", []Link{{Pair{0, 1}, no}}, []int32{0, 1}},
 		{"the model parts two of one surname", "Ada Obi wept. Mr Obi left.", []Link{{Pair{0, 1}, no}}, []int32{0, 1}},
+		{"unlike names are not one for their surroundings", "Ada Obi wept. Eve wept.", []Link{{Pair{0, 1}, sure}}, []int32{0, 1}},
+		{"nor are names that differ in one word", "Ada Obi wept. Ada Lee wept.", []Link{{Pair{0, 1}, sure}}, []int32{0, 1}},
+		{"a sentence can give another name", "Ada Obi, known as Eve, wept.", []Link{{Pair{0, 1}, sure}}, []int32{0, 0}},
 		{"spelling joins what the model never saw together", "Ada Obi wept. Eve left. Obi wept. Eve left.", nil, []int32{0, 1, 0, 1}},
 	} {
-		if got := Resolve(marked(c.text, "Ada Obi", "Obi", "Eve"), c.links).Heads; !slices.Equal(got, c.want) {
+		if got := Resolve(marked(c.text, "Ada Obi", "Ada Lee", "Obi", "Eve"), c.links).Heads; !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
 	}

@@ -8,6 +8,9 @@ import (
 // A pronoun nearly always stands for something, so it takes its best candidate on less.
 const leastForName, leastForPronoun = 0.5, 0.2
 
+// The model takes names in like surroundings for one. So names that are spelled differently are one only where a sentence clearly says so.
+const leastForAlias = 0.9
+
 // shortReach is how many mentions back a short name looks for its full one, beyond its window.
 const shortReach = 400
 
@@ -32,6 +35,14 @@ func Resolve(p *mention.Discourse, links []Link) *Resolution {
 	r := &Resolution{Heads: make([]int32, n), Sure: make([]float32, n), text: p, links: make([][]option, n)}
 	for _, l := range links {
 		probability := boost.Sigmoid(l.Odds)
+		if a, b := &p.Mentions[l.First], &p.Mentions[l.Second]; a.Form == mention.Name && b.Form == mention.Name {
+			spelling := p.Compare(a, b)
+			alias := p.Words[a.Start].Sentence == p.Words[b.Start].Sentence && probability >= leastForAlias
+			if spelling == mention.Unlike && !alias {
+				continue
+			}
+			probability *= boost.Flag(spelling != mention.Rivals || alias)
+		}
 		r.links[l.Second] = append(r.links[l.Second], option{l.First, probability})
 		if p.Mentions[l.First].Form.Refers() && p.Mentions[l.Second].Form == mention.Name {
 			r.links[l.First] = append(r.links[l.First], option{l.Second, probability})

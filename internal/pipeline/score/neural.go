@@ -88,17 +88,15 @@ func (s *Scorer) mayBeOf(r int32, class string) bool {
 // addFinding adds that of some relations, which come from the likeliest down. As in training, their odds add up.
 // The best gets that sum, and the others are further evidence.
 func (s *Scorer) addFinding(relations []neural.Relation) {
-	const summed = 8
 	p, g, first := s.page, &s.gathered, len(s.gathered.supports)
-	var stated, likely float64
-	best := 0
-	for i, x := range relations[:min(len(relations), summed)] {
-		stated, likely = stated+math.Exp(float64(x.Stated)), likely+math.Exp(float64(x.Likely))
+	best, stated, likely := 0, make([]float32, len(relations)), make([]float32, len(relations))
+	for i, x := range relations {
+		stated[i], likely[i] = x.Stated, x.Likely
 		if x.Stated > relations[best].Stated {
 			best = i
 		}
 	}
-	relations[best].Stated, relations[0].Likely = float32(math.Log(stated)), float32(math.Log(likely))
+	relations[best].Stated, relations[0].Likely = anyOf(stated), anyOf(likely)
 	for i, slope := 0, cmp.Or(s.model.Properties[relations[0].Property].Slope, 1); i < len(relations); i++ {
 		relations[i].Stated, relations[i].Likely = slope*relations[i].Stated, slope*relations[i].Likely
 	}
@@ -114,6 +112,20 @@ func (s *Scorer) addFinding(relations []neural.Relation) {
 	g.pairs = append(g.pairs, pair.Pair{Subject: subject, Object: object, Supports: g.supports[first:]})
 	s.findings = append(s.findings, Finding{Pair: &g.pairs[len(g.pairs)-1], Subject: p.Best(subject), Label: relations[0].Property,
 		Logit: logit, Score: max(logit, relations[0].Likely), relations: relations})
+}
+
+// anyOf adds up the odds of the best few of some log-odds. Those under the floor are left out, as they are there only when a filter infers.
+func anyOf(logits []float32) float32 {
+	const summed = 8
+	slices.Sort(logits)
+	slices.Reverse(logits)
+	var odds float64
+	for i, logit := range logits[:min(len(logits), summed)] {
+		if i == 0 || logit >= neural.Floor {
+			odds += math.Exp(float64(logit))
+		}
+	}
+	return float32(math.Log(odds))
 }
 
 // addNeuralVotes gives a claim the vote of each pair of mentions that is the best or speaks for it.
