@@ -72,3 +72,14 @@ func TestFirmsInLikeSentencesStayApart(t *testing.T) {
 		}
 	}
 }
+
+func TestATitleBesideANameHasItsOrganisation(t *testing.T) {
+	for _, model := range []string{BuiltinName, FastName} {
+		e := must(NewExtractor(Config{Model: must(LoadModel(model)), Filter: &fact.Filter{MinConfidence: 0.5, Properties: []string{"P39"}}}))
+		for _, title := range []string{"chief executive", "chairman", "finance director"} {
+			if facts := must(e.Text(t.Context(), "Microsoft "+title+" Ann Lee said that sales rose.")); len(facts) != 1 || facts[0].Qualifiers.Of != "Microsoft" {
+				t.Errorf("%s, %s: got %+v", model, title, facts)
+			}
+		}
+	}
+}

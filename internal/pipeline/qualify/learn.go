@@ -42,6 +42,7 @@ func Train(sets [][]gold.Document, parse func(text string) *nlp.Doc) *Head {
 		for _, e := range found {
 			labelled[e.kind] = labelled[e.kind] || e.right
 		}
+		labelled[of] = mostlyLabelsOf(set)
 		examples = append(examples, slices.DeleteFunc(found, func(e example) bool { return !labelled[e.kind] })...)
 	}
 	h.chooseKinds(examples)
@@ -52,6 +53,24 @@ func Train(sets [][]gold.Document, parse func(text string) *nlp.Doc) *Head {
 	h.model = linear.Options{Epochs: 12, Rate: 0.15, Damping: 0.5, Dropout: 0.3, Without: 0.3, MaxFeatures: 50_000}.Train(rows)
 	h.index = h.model.Index()
 	return h
+}
+
+// mostlyLabelsOf reports whether a set gives the organisation of a third of the facts that could have one. Most positions do, so
+// a set with fewer was labelled for its dates, and its silence would teach that there is none.
+func mostlyLabelsOf(set []gold.Document) bool {
+	facts, labelled := map[string]int{}, map[string]int{}
+	for i := range set {
+		for _, f := range set[i].Facts {
+			facts[f.Property]++
+			labelled[f.Property] += int(bit(f.Qualifiers.Of != "" || slices.ContainsFunc(f.QualifierSpans, func(q gold.QualifierSpan) bool { return q.Property == gold.QualifierProperties[string(of)] })))
+		}
+	}
+	for property, n := range labelled {
+		if 3*n >= facts[property] {
+			return true
+		}
+	}
+	return false
 }
 
 func (h *Head) chooseKinds(examples []example) {
