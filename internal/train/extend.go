@@ -36,7 +36,9 @@ func Extend(ctx context.Context, from *score.Model, relations []Relation, labell
 	e := finetune.Extension{Model: m.Neural, Reading: finetune.Reading{Tokenizer: m.Neural.Encoder.Tokenizer, Places: m.Neural.Encoder.Places(),
 		Classes: m.Neural.Classes, OwnEntities: m.Profile.Terms, Extras: mention.Extras{Amounts: m.Profile.Amounts, News: m.Profile.News}}}
 	m.Profile.Phrases = m.Profile.Phrases || !m.Profile.Terms && marksPhrases(from, labelled, parser)
-	reader, texts := score.NewEngine(&m, nil).Linker.NewReader(), parser.NewParser()
+	linker := score.NewEngine(&m, nil).Linker
+	linker.NeedsVectors = false
+	reader, texts := linker.NewReader(), parser.NewParser()
 	for _, g := range labelled {
 		e.Texts = append(e.Texts, g.forRelations(relations, reader.Read(&g.Document, texts.Parse(g.Text))))
 	}
@@ -58,6 +60,7 @@ func Extend(ctx context.Context, from *score.Model, relations []Relation, labell
 		r.Local = e.Local(i)
 		m.Properties = append(m.Properties, r.Property)
 		if old := slices.IndexFunc(m.Properties, func(p score.Property) bool { return p.ID == r.ID }); old < len(m.Properties)-1 {
+			m.Learner, m.Classifier = score.NeuralLearner, nil // Its labels would no longer be the properties.
 			m.Neural = m.Neural.WithoutColumn(old, len(m.Properties))
 			m.Properties = slices.Delete(m.Properties, old, old+1)
 		}

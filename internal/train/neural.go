@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/factmill/factmill/corpus"
 	"github.com/factmill/factmill/internal/ml/bert"
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/pipeline"
@@ -17,7 +16,6 @@ import (
 	"github.com/factmill/factmill/internal/stream/checkpoint"
 	"github.com/factmill/factmill/internal/stream/parallel"
 	"github.com/factmill/factmill/internal/train/finetune"
-	"github.com/factmill/factmill/internal/train/sample"
 	"github.com/factmill/factmill/nlp"
 )
 
@@ -47,6 +45,12 @@ const (
 
 // tune trains a neural model on the labelled texts.
 func (j *Job) tune(ctx context.Context) (*score.Model, error) {
+	plain, held := *j, []*Labelled(nil)
+	plain.Gold, held = j.holdSome()
+	j, err := plain.prepared(ctx)
+	if err != nil {
+		return nil, err
+	}
 	r := &round{Job: j, model: &score.Model{Learner: score.NeuralLearner, Profile: j.Profile, Lexicon: &link.Lexicon{Terms: j.terms}}}
 	job := finetune.Job{Encoder: j.Tuning.Encoder, Parser: j.Tuning.Parser,
 		Reading: finetune.Reading{Classes: neural.NameClasses, OwnEntities: j.Profile.Terms, Extras: mention.Extras{Amounts: j.Profile.Amounts, News: j.Profile.News}},
@@ -60,9 +64,19 @@ func (j *Job) tune(ctx context.Context) (*score.Model, error) {
 	if j.Profile.Terms {
 		job.Classes, r.view, r.model.Lexicon = j.terms.Classes, j.linker.View, &link.Lexicon{Terms: j.terms}
 	}
-	r.chooseLabelled()
-	taught, held := j.holdSome()
-	texts, err := r.texts(ctx, taught)
+	var features *score.Model
+	if j.Profile.Terms && !j.terms.FromKB && held != nil && len(plain.Sample.Pages) == 0 {
+		plain.Tuning = nil
+		if features, err = plain.Run(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, g := range slices.Concat(j.Gold, held) {
+		g.reading = reading{}
+		g.number(func(name string) int32 { return j.labels.number(j.KB, name) })
+	}
+	r.chooseLabelled(features)
+	texts, err := r.texts(ctx, j.Gold)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +96,7 @@ func (j *Job) tune(ctx context.Context) (*score.Model, error) {
 	report := finetune.Report(job.Sources)
 	r.model.Report.Pages, r.model.Report.Words, r.model.Report.Labels = report.Pages, report.Words, report.Labels
 	r.model.Report.Losses = j.unmatched
-	return r.model, r.calibrateNeural(ctx, held)
+	return r.model, r.calibrateNeural(ctx, held, features)
 }
 
 // columns starts each property as the model that is tuned finds it: by its own weights, or else by its description or its name.
@@ -105,8 +119,15 @@ func (t *Tuning) columns(properties []score.Property) [][]float32 {
 	return columns
 }
 
-// chooseLabelled gives the model the properties that have enough labelled facts.
-func (r *round) chooseLabelled() {
+// chooseLabelled gives the model the properties that have enough labelled facts, or else those of the model of features that it is to join.
+func (r *round) chooseLabelled(features *score.Model) {
+	if features != nil {
+		for _, p := range features.Properties {
+			p.Agreement = [len(score.Thresholds)]score.Agreement{}
+			r.model.Properties, r.jobLabels = append(r.model.Properties, p), append(r.jobLabels, r.labels.number(r.KB, p.ID))
+		}
+		return
+	}
 	counts := make([]int, len(r.labels.properties))
 	for _, g := range r.Gold {
 		for _, f := range g.Facts {
@@ -123,7 +144,7 @@ func (r *round) chooseLabelled() {
 // holdSome parts the labelled texts into those to learn from and those to calibrate on.
 func (j *Job) holdSome() (taught, held []*Labelled) {
 	for _, g := range j.Gold {
-		if g.judges() && !g.sparse && (g.Hash+j.Seed)%heldEvery == 0 && len(held) < mostHeld {
+		if len(g.Checked) > 0 && !g.Weak && (g.Hash+j.Seed)%heldEvery == 0 && len(held) < mostHeld {
 			held = append(held, g)
 		} else {
 			taught = append(taught, g)
@@ -184,79 +205,4 @@ func (g *Labelled) entities(classes []mention.Class) (entities []finetune.Entity
 		entities = append(entities, finetune.Entity{Class: classNamed(classes, e.Class), Spans: e.Spans})
 	}
 	return entities
-}
-
-// judged is a fact that a neural model found in a text which it never saw.
-type judged struct {
-	label int32
-	logit float32
-	right bool
-}
-
-// Calibrate calibrates a neural model on texts that it never saw. Their facts give its properties by their place.
-func Calibrate(ctx context.Context, m *score.Model, texts []*finetune.Text, parser *nlp.Parser) error {
-	r := &round{Job: &Job{Progress: func(string, string, int64, int64) {}}, model: m}
-	for label := range m.Properties {
-		r.jobLabels = append(r.jobLabels, int32(label))
-	}
-	r.labels.properties = m.Properties
-	for _, t := range texts {
-		g := &Labelled{Member: sample.Member{Document: corpus.Document{Text: t.Text, Date: t.Date, Parse: parser.Parse(t.Text)}}, checked: t.Checked}
-		for _, f := range t.Facts {
-			if int(f.Property) < len(m.Properties) {
-				g.Facts = append(g.Facts, Label{Subject: f.Subject, Object: f.Object, label: f.Property})
-			}
-		}
-		r.Gold = append(r.Gold, g)
-	}
-	return r.calibrateNeural(ctx, r.Gold)
-}
-
-// calibrateNeural scales the model's log-odds by how its facts fare in texts that it never saw, and follows their labels through its stages.
-// It does not shift them: the texts are few, and labellers pass over facts that are stated.
-func (r *round) calibrateNeural(ctx context.Context, held []*Labelled) error {
-	type results struct {
-		facts  []judged
-		labels []followed
-	}
-	var facts []judged
-	engine := score.NewEngine(r.model, r.view)
-	for batch, err := range visit(ctx, r.Job, "testing on hidden labels", held, func() func(*Labelled, *nlp.Doc, *results) {
-		j, f := &judge{r, engine, engine.Linker.NewReader(), engine.NewScorer()}, &follower{describer: describer{round: r}}
-		return func(g *Labelled, parse *nlp.Doc, out *results) {
-			p := j.reader.Read(&g.Document, parse)
-			verdicts := g.verdicts(p)
-			for x := range j.findings(p, nil) {
-				if label := r.jobLabels[x.Label]; slices.Contains(g.checked, label) {
-					out.facts = append(out.facts, judged{x.Label, x.Logit, slices.Contains(verdicts[[2]int32{x.Pair.Subject, x.Pair.Object}].right, label)})
-				}
-			}
-			f.page, f.paired = p, j.reader.NeuralReader().Paired()
-			f.appendLabels(g, &out.labels)
-		}
-	}) {
-		if err != nil {
-			return err
-		}
-		facts = append(facts, batch.facts...)
-		for _, f := range batch.labels {
-			r.model.Report.Losses.Add(f.stage, f.subject, f.property, f.object)
-		}
-	}
-	if len(facts) < minJudged {
-		return nil
-	}
-	trials := make([]trial, len(facts))
-	for i, f := range facts {
-		trials[i] = trial{f.logit, score.Summary{0, f.logit}, f.right, 1}
-	}
-	slope := max(1+regress(trials, 5)[1], leastSlope)
-	for i := range r.model.Properties {
-		r.model.Properties[i].Slope = slope
-	}
-	for _, f := range facts {
-		noteAgreement(&r.model.Properties[f.label], float64(boost.Sigmoid(slope*f.logit)), f.right)
-	}
-	r.model.Report.Calibrated = true
-	return nil
 }

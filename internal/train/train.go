@@ -69,10 +69,10 @@ var ErrTooFewLabels = errors.New("too few labels to learn from")
 
 // Run trains a model.
 func (j *Job) Run(ctx context.Context) (*score.Model, error) {
-	j, err := j.prepared(ctx)
-	if err == nil && j.Tuning != nil {
+	if j.Tuning != nil {
 		return j.tune(ctx)
 	}
+	j, err := j.prepared(ctx)
 	if err == nil && j.Profile.Terms && j.terms.FromKB {
 		err = j.findSuspects(ctx)
 	}

@@ -94,15 +94,16 @@ func (p *Page) Best(r int32) *Candidate {
 
 // Linker is a lexicon bound to a view of a KB. It is safe to share.
 type Linker struct {
-	View    *fold.View // Nil when there is no KB.
-	Profile pipeline.Profile
-	Encoder encoder.Encoder // Needed if the profile has Terms,
-	Neural  *neural.Model   // unless this finds the mentions.
-	lexicon *Lexicon
-	index   lexiconIndex
-	class   kb.Property
-	classed bool
-	titled  bool // The KB has the titles of pages.
+	View         *fold.View // Nil when there is no KB.
+	Profile      pipeline.Profile
+	Encoder      encoder.Encoder // Needed if the profile has Terms.
+	Neural       *neural.Model   // Finds the mentions, unless it is nil.
+	NeedsVectors bool            // A classifier reads its pages too.
+	lexicon      *Lexicon
+	index        lexiconIndex
+	class        kb.Property
+	classed      bool
+	titled       bool // The KB has the titles of pages.
 
 	looseNames func() map[uint64]kb.Entity
 }
@@ -149,7 +150,11 @@ func (l *Linker) NewReader() *Reader { return &Reader{Linker: l, spotter: spotte
 // Read finds and links the mentions of a document. The page is valid until the next call.
 func (r *Reader) Read(doc *corpus.Document, parse *nlp.Doc) *Page {
 	if r.Profile.Terms && r.Neural != nil {
-		p := r.ReadTerms(doc, parse, simd.Matrix{}, r.findTermsNeurally)
+		var vectors simd.Matrix
+		if r.NeedsVectors {
+			vectors = r.Vectors(parse)
+		}
+		p := r.ReadTerms(doc, parse, vectors, r.findTermsNeurally)
 		p.Relations, _ = r.neural.Relate(r.Infers)
 		p.Sure = r.neural.Sureness()
 		return p

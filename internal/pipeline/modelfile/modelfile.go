@@ -3,7 +3,7 @@
 // Format 2 is a file of package weights with these sections:
 //
 //	about         JSON: the profile, sources, learner, properties, calibration, report, and the names of the trees' inputs
-//	classifier    in its learner's own form; or, for a neural model,
+//	classifier    in its learner's own form; and, or instead, for a neural model,
 //	encoder.*     its 8-bit encoder, and
 //	heads*        the weights above that
 //	lexicon.ids   JSON: a list of the KB's ids
@@ -113,12 +113,15 @@ func Encode(m *score.Model) ([]byte, error) {
 	return weights.Append(nil, magic, version, sections...), cmp.Or(aboutErr, idsErr, err)
 }
 
-func learnedSections(m *score.Model) ([]weights.Section, error) {
+func learnedSections(m *score.Model) (sections []weights.Section, err error) {
 	if m.Neural != nil {
-		return m.Neural.Sections()
+		sections, err = m.Neural.Sections()
+	}
+	if m.Classifier == nil || err != nil {
+		return sections, err
 	}
 	classifier, err := m.Classifier.AppendBinary(nil)
-	return []weights.Section{{Name: "classifier", Data: classifier}}, err
+	return append(sections, weights.Section{Name: "classifier", Data: classifier}), err
 }
 
 // Decode reads a model file, and goes on using data.
@@ -139,7 +142,7 @@ func Decode(data []byte, loaders Loaders) (*score.Model, error) {
 		return nil, errDamaged
 	}
 	s.Checksum = binary.LittleEndian.Uint32(data[len(magic)+4:])
-	if s.Neural != nil {
+	if s.Learner == score.NeuralLearner {
 		return s.Model, nil
 	}
 	load := loaders[s.Learner]
@@ -175,7 +178,7 @@ func readFormat2(data []byte) (stored, error) {
 	if head := file.Section("head"); head != nil && err == nil {
 		m.Head, err = DecodeHead(head)
 	}
-	if m.Learner == score.NeuralLearner && err == nil {
+	if (m.Learner == score.NeuralLearner || file.Section(neural.Section) != nil) && err == nil {
 		m.Neural, err = neural.Open(file, len(m.Properties))
 	}
 	if m.Profile.Terms && err == nil {

@@ -40,7 +40,10 @@ const (
 	DescriptionClass
 )
 
-// about is the section of that name. Its fields' names are part of the format.
+// Section is the one that tells that a file has a neural model.
+const Section = "heads.about"
+
+// about is that section. Its fields' names are part of the format.
 type about struct {
 	Classes []mention.Class
 	Shapes  [][2]int
@@ -73,7 +76,7 @@ func (m *Model) Sections() ([]weights.Section, error) {
 		}
 	}
 	described, err := json.Marshal(a)
-	return append(m.Encoder.Sections("encoder."), weights.Section{Name: "heads.about", Data: described},
+	return append(m.Encoder.Sections("encoder."), weights.Section{Name: Section, Data: described},
 		weights.Section{Name: "heads.floats", Data: weights.Pack(nil, floats)}, weights.Section{Name: "heads.bytes", Data: weights.Pack(nil, bytes)}), err
 }
 
@@ -81,7 +84,7 @@ func (m *Model) Sections() ([]weights.Section, error) {
 func Open(file *weights.File, properties int) (*Model, error) {
 	var a about
 	encoder, err := bert.Open(file, "encoder.")
-	if err = cmp.Or(err, json.Unmarshal(file.Section("heads.about"), &a)); err != nil {
+	if err = cmp.Or(err, json.Unmarshal(file.Section(Section), &a)); err != nil {
 		return nil, err
 	}
 	m := &Model{Encoder: encoder, Heads: new(Heads), Classes: a.Classes}

@@ -33,7 +33,7 @@ type Binding struct {
 // NewEngine binds a model to a KB. view may be nil.
 func NewEngine(m *Model, view *fold.View) *Engine {
 	e := &Engine{Model: m, Linker: link.New(view, m.Lexicon, m.Profile), view: view}
-	e.Linker.Neural = m.Neural
+	e.Linker.Neural, e.Linker.NeedsVectors = m.Neural, m.Classifier != nil
 	sameIDs := view == nil || !m.Profile.Portable || sharesIDs(m.Properties, view.KB)
 	for _, p := range m.Properties {
 		b := Binding{ID: p.ID, Label: p.Label, hash: classify.Hash(p.ID), stems: pair.Stems(p.Label)}

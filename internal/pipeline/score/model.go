@@ -20,7 +20,7 @@ type Model struct {
 	Sources    Sources
 	Learner    string // The kind of its classifier.
 	Classifier classify.Classifier
-	Neural     *neural.Model // Takes the place of the classifier, the rankers and the head.
+	Neural     *neural.Model // Finds the mentions and their relations. The Classifier may then be nil.
 	Properties []Property    // One for each label of the classifier.
 	Lexicon    *link.Lexicon
 	Rankers    [Modes]Ranker
@@ -32,7 +32,7 @@ type Model struct {
 	Checksum uint32
 }
 
-// NeuralLearner is the Learner of a model that is Neural.
+// NeuralLearner is the Learner of a model that is Neural and has no Classifier.
 const NeuralLearner = "neural"
 
 // ReadsEvidence reports whether the model tells what a sentence states from what is merely likely.

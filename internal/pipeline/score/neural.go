@@ -8,16 +8,16 @@ import (
 
 	"github.com/factmill/factmill/fact"
 	"github.com/factmill/factmill/internal/ml/boost"
-	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/pipeline/neural"
 	"github.com/factmill/factmill/internal/pipeline/pair"
 )
 
 // gathered is the scratch memory in which a neural model's relations between mentions become findings.
 type gathered struct {
-	relations []neural.Relation
-	pairs     []pair.Pair
-	supports  []pair.Support
+	relations  []neural.Relation
+	pairs      []pair.Pair
+	supports   []pair.Support
+	byFeatures map[triple]float32
 }
 
 // gather makes a finding of each property that a neural model sees between two referents.
@@ -33,7 +33,11 @@ func (s *Scorer) gather(keep func(subject int32) bool) {
 	}
 	length := func(sentence int32) int32 { return p.Sentences[sentence].End - p.Sentences[sentence].Start }
 	g.relations = g.relations[:0]
-	for _, x := range p.Relations {
+	relations := p.Relations
+	if s.model.Classifier != nil {
+		relations = slices.Concat(relations, s.askFeatures(keep))
+	}
+	for _, x := range relations {
 		subject, object := referents(&x)
 		first, last := p.Words[p.Mentions[min(x.Subject, x.Object)].Start].Sentence, p.Words[p.Mentions[max(x.Subject, x.Object)].Start].Sentence
 		switch {
@@ -97,8 +101,10 @@ func (s *Scorer) addFinding(relations []neural.Relation) {
 		}
 	}
 	relations[best].Stated, relations[0].Likely = anyOf(stated), anyOf(likely)
-	for i, slope := 0, cmp.Or(s.model.Properties[relations[0].Property].Slope, 1); i < len(relations); i++ {
-		relations[i].Stated, relations[i].Likely = slope*relations[i].Stated, slope*relations[i].Likely
+	subject, object := p.Mentions[relations[0].Subject].Referent, p.Mentions[relations[0].Object].Referent
+	for i := range relations {
+		x := &relations[i]
+		x.Stated, x.Likely = s.calibrate(triple{subject, object, x.Property}, x.Stated), s.calibrate(triple{subject, object, x.Property}, x.Likely)
 	}
 	logit := relations[best].Stated
 	if best > 1 {
@@ -108,7 +114,6 @@ func (s *Scorer) addFinding(relations []neural.Relation) {
 		support := pair.Between(p, x.Subject, x.Object)
 		g.supports = append(g.supports, support)
 	}
-	subject, object := p.Mentions[relations[0].Subject].Referent, p.Mentions[relations[0].Object].Referent
 	g.pairs = append(g.pairs, pair.Pair{Subject: subject, Object: object, Supports: g.supports[first:]})
 	s.findings = append(s.findings, Finding{Pair: &g.pairs[len(g.pairs)-1], Subject: p.Best(subject), Label: relations[0].Property,
 		Logit: logit, Score: max(logit, relations[0].Likely), relations: relations})
@@ -147,7 +152,7 @@ func (s *Scorer) cues(x *Finding, support int) (reasons []fact.Reason) {
 		shares[cue.Word] += cue.Share / float32(len(relation.Cues))
 	}
 	for _, cue := range relation.Cues {
-		if weight := math.Round(float64(shares[cue.Word])*100) / 100; weight > 0 && cue.Word != mention.None {
+		if weight := math.Round(float64(shares[cue.Word])*100) / 100; weight > 0 {
 			reasons, shares[cue.Word] = append(reasons, fact.Reason{Feature: "attends to " + s.page.Spelling(cue.Word), Weight: weight}), 0
 		}
 	}

@@ -80,7 +80,7 @@ type Scorer struct {
 // NewScorer returns a scorer with its own scratch memory.
 func (e *Engine) NewScorer() *Scorer {
 	s := &Scorer{engine: e, model: e.Model, writer: pair.NewWriter(e.Linker), reader: pair.NewReader(e.Linker)}
-	if e.Model.Neural == nil {
+	if e.Model.Classifier != nil {
 		s.classifier = e.Model.Classifier.NewScorer()
 		s.expecter, _ = s.classifier.(classify.Expecter)
 	}
@@ -97,27 +97,32 @@ func (s *Scorer) Findings(p *link.Page, keep func(subject int32) bool) iter.Seq[
 			yield(s.findings)
 			return
 		}
-		s.reader.Start(p)
-		pairs := s.writer.Pairs(p, keep)
-		for i := range min(len(pairs), lookAhead) {
-			s.describe(pairs, i)
+		s.classifyPage(keep, yield)
+	}
+}
+
+func (s *Scorer) classifyPage(keep func(subject int32) bool, yield func([]Finding) bool) {
+	p := s.page
+	s.reader.Start(p)
+	pairs := s.writer.Pairs(p, keep)
+	for i := range min(len(pairs), lookAhead) {
+		s.describe(pairs, i)
+	}
+	for i := range pairs {
+		if i+lookAhead < len(pairs) {
+			s.describe(pairs, i+lookAhead)
 		}
-		for i := range pairs {
-			if i+lookAhead < len(pairs) {
-				s.describe(pairs, i+lookAhead)
-			}
-			s.classifyPair(&pairs[i], s.described[i%len(s.described)])
-			// Rivals mostly share a subject, so a part ends with one if it can.
-			full := len(s.findings) >= partSize
-			if i < len(pairs)-1 && (!full || pairs[i+1].Subject == pairs[i].Subject && len(s.findings) < 8*partSize) {
-				continue
-			}
-			s.rank()
-			if !yield(s.findings) {
-				return
-			}
-			s.findings = s.findings[:0]
+		s.classifyPair(&pairs[i], s.described[i%len(s.described)])
+		// Rivals mostly share a subject, so a part ends with one if it can.
+		full := len(s.findings) >= partSize
+		if i < len(pairs)-1 && (!full || pairs[i+1].Subject == pairs[i].Subject && len(s.findings) < 8*partSize) {
+			continue
 		}
+		s.rank()
+		if !yield(s.findings) {
+			return
+		}
+		s.findings = s.findings[:0]
 	}
 }
 
