@@ -42,7 +42,7 @@ func biographies(size int) (docs []Document) {
 // birthplaces returns the facts of the built-in model about where people were born.
 func birthplaces(t *testing.T, c Config, docs ...Document) []Fact {
 	t.Helper()
-	c.Filter = &fact.Filter{MinConfidence: 0.3, Properties: []string{"place of birth"}}
+	c.Filter = &fact.Filter{MinConfidence: 0.5, Properties: []string{"place of birth"}}
 	return must(must(NewExtractor(c)).Extract(t.Context(), docs...))
 }
 

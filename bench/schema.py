@@ -31,7 +31,8 @@ def is_about(evidence: Record, truth: Record) -> bool:
 
 
 def trial(args: argparse.Namespace, docs: dict[str, list[Record]], descriptions: dict[str, str], seed: int) -> tuple[int, int]:
-    relations, tests = [], {}
+    relations = []
+    tests: dict[str, Record] = {}
     for name, all_docs in docs.items():
         drawn = random.Random(seed).sample(all_docs, args.examples + TESTS)
         relations.append({"id": f"new {name}", "description": descriptions[name], "examples": [marked(d) for d in drawn[TESTS:]]})

@@ -72,10 +72,21 @@ func (j *goldJudge) judge(f *fact.Fact) {
 		switch doc := j.docs[id]; {
 		case doc == nil:
 			j.outsideFacts, j.outsideDocument = j.outsideFacts+1, max(j.outsideDocument, id)
-		case doc.Checks(f.Property):
+		case doc.Checks(f.Property), doc.Negatives != nil && isLabelled(doc, f, evidence):
 			j.judgeIn(doc, f, evidence, o)
 		}
 	}
+}
+
+// isLabelled reports whether some evidence hits a fact or a negative of a document.
+func isLabelled(doc *gold.Document, f *fact.Fact, evidence []fact.Evidence) bool {
+	return slices.ContainsFunc(slices.Concat(doc.Facts, doc.Negatives), func(truth gold.Fact) bool {
+		return slices.ContainsFunc(evidence, func(e fact.Evidence) bool { return hits(doc, f, &e, &truth) })
+	})
+}
+
+func hits(doc *gold.Document, f *fact.Fact, e *fact.Evidence, truth *gold.Fact) bool {
+	return truth.Property == f.Property && hasValue(f, truth) && matches(doc, e.SubjectSpan, f.SubjectLabel, truth.Subject) && matches(doc, e.ObjectSpan, f.ObjectLabel, truth.Object)
 }
 
 // judgeIn finds a fact wrong when none of its evidence hits. Each miss past the free ones is wrong as well.
@@ -84,7 +95,7 @@ func (j *goldJudge) judgeIn(doc *gold.Document, f *fact.Fact, evidence []fact.Ev
 	for _, e := range evidence {
 		before := len(j.hits[o])
 		for i, truth := range doc.Facts {
-			if truth.Property == f.Property && hasValue(f, &truth) && matches(doc, e.SubjectSpan, f.SubjectLabel, truth.Subject) && matches(doc, e.ObjectSpan, f.ObjectLabel, truth.Object) {
+			if hits(doc, f, &e, &truth) {
 				j.hits[o] = append(j.hits[o], &doc.Facts[i])
 				j.given[&doc.Facts[i]] = appendQualifiers(j.given[&doc.Facts[i]], f.Qualifiers)
 			}

@@ -52,12 +52,12 @@ func AppendGold(all []*Labelled, path string, weak bool, rename map[string]strin
 				g.Checked = append(g.Checked, name(property))
 			}
 		}
-		for _, f := range doc.Facts {
+		for i, f := range slices.Concat(doc.Facts, doc.Negatives) {
 			if strings.HasPrefix(rename[f.Property], "^") {
 				f.Subject, f.Object = f.Object, f.Subject
 			}
 			if name(f.Property) != "" {
-				g.Facts = append(g.Facts, Label{Property: name(f.Property), Subject: spans(f.Subject), Object: spans(f.Object)})
+				g.Facts = append(g.Facts, Label{Property: name(f.Property), Subject: spans(f.Subject), Object: spans(f.Object), False: i >= len(doc.Facts)})
 			}
 		}
 		if len(g.Facts)+len(g.Checked) > 0 {

@@ -14,9 +14,10 @@ go build -C "$here/.." -o "$work" ./sentences ./qualifiers
 "$work/sentences" "$here/encyclopedia.txt" >"$work/encyclopedia.jsonl"
 "$work/sentences" "$here/careers.txt" >"$work/careers.jsonl"
 "$work/sentences" "$here/passages.txt" "$data"/news/plain-*.jsonl.gz >"$work/reports.jsonl"
+"$work/sentences" "$here/positions.txt" >"$work/positions.jsonl"
 articles=$data/news/wikinews-train.jsonl.gz
 
 # The plain sentences label no qualifiers. They only show which properties take none.
 "$work/qualifiers" "$work/news.jsonl" "$work/passages.jsonl" "$articles" "$work/careers.jsonl" "$work/reports.jsonl" \
-	"$work/encyclopedia.jsonl" "$work/plain.jsonl" "$data/gold/hyperred-train.jsonl.gz" >"$work/head"
+	"$work/positions.jsonl" "$work/encyclopedia.jsonl" "$work/plain.jsonl" "$data/gold/hyperred-train.jsonl.gz" >"$work/head"
 mv "$work/head" "$here/../qualifiers.head"

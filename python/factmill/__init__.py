@@ -47,7 +47,7 @@ def extract(texts: str | Document | Iterable[str | Document], *, schema: Schema 
 
 def extract_files(*paths: StrPath, schema: Schema = None, **flags: Flag) -> list[Fact]:
     """Return the facts of files and folders, in any format that `factmill extract` reads."""
-    with _schema_flag(schema) as own, output_of(["extract", *_arguments(flags | own), "--", *map(os.fspath, paths)]) as lines:
+    with _schema_flag(schema) as own, output_of(["extract", *_arguments(flags | own), "--", *(os.fspath(path) for path in paths)]) as lines:
         return [json.loads(line) for line in lines]
 
 

@@ -66,7 +66,7 @@ func mostlyLabelsOf(set []gold.Document) bool {
 		}
 	}
 	for property, n := range labelled {
-		if 3*n >= facts[property] {
+		if 3*n >= facts[property] && n >= rarest {
 			return true
 		}
 	}
