@@ -19,7 +19,7 @@ import (
 var (
 	like     = flag.String("like", "", "a gold `file`; the readings are of the properties that its first document was checked for")
 	inferred = flag.Bool("inferred", false, "also give what is only implied")
-	least    = flag.Float64("min-confidence", 0.2, "the least confidence of a label")
+	least    = flag.Float64("min-confidence", 0.13, "the least confidence of a label")
 	count    = flag.Int("n", 10000, "how many documents to read")
 )
 

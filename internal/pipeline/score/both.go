@@ -10,6 +10,8 @@ import (
 const (
 	// unseenByFeatures and unseenByEncoder are the log-odds of a fact that only the other one proposes.
 	unseenByFeatures, unseenByEncoder = -4.5, neural.Floor - 2
+	// passedOver allows for the stated facts that labellers miss. The features are calibrated on labels, which have only most of them.
+	passedOver = 0.3
 )
 
 // triple is two referents and a label.
@@ -46,5 +48,5 @@ func (s *Scorer) calibrate(fact triple, logit float32) float32 {
 	if !seen {
 		byFeatures = unseenByFeatures
 	}
-	return (slope*logit + byFeatures) / 2
+	return (slope*logit+byFeatures)/2 + passedOver
 }

@@ -131,9 +131,12 @@ func (s *Scorer) state() {
 	}
 }
 
-// calibrated returns the ranker's calibrated log-odds for one vote alone.
+// onlyImplied is how far the log-odds that a fact is stated lie under the ranker's, where that learned also from labels of what is implied.
+const onlyImplied = 0.8
+
+// calibrated returns the ranker's log-odds that one vote alone states its fact.
 func (s *Scorer) calibrated(v *Vote) float32 {
-	return boost.Logit(s.model.Rankers[v.Mode].Probability(Summarise([]float32{v.Score}), v.Peripheral) * v.Linked)
+	return boost.Logit(s.model.Rankers[v.Mode].Probability(Summarise([]float32{v.Score}), v.Peripheral)*v.Linked) - onlyImplied
 }
 
 // headKnows reports whether the head learned from the property of a finding, and from such pairs.
