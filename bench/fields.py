@@ -33,16 +33,17 @@ def row(name: str, precision: float, recall: float, best: str, seconds: float) -
     print(f"| {name} | {precision:.2f} | {recall:.2f} | {f1:.3f} | {best} | {seconds:.0f} |", flush=True)
 
 
-def from_gold(factmill: str, field: Path, work: Path) -> None:
+def from_gold(factmill: str, field: Path, work: Path, *encoder: str) -> None:
     model, facts, dev = work / "model", work / "facts.jsonl", field / "dev.jsonl.gz"
-    _, seconds = run(factmill, "train", "--gold", field / "train.jsonl.gz", "-o", model)
+    _, seconds = run(factmill, "train", *encoder, "--gold", field / "train.jsonl.gz", "-o", model)
 
     def score(*flags: str) -> Any:
         run(factmill, "extract", "--model", model, *flags, "-o", facts, dev)
         return json.loads(run(factmill, "eval", "--json", "--gold", dev, facts)[0])
 
     default, whole = score(), score("--min-confidence=0.1")
-    row(f"{field.name}, `train --gold`", default["precision"], default["recall"], f"{whole['best_f1']:.3f} at {whole['confidence_at_best_f1']:.2f}", seconds)
+    name = " ".join(("train --gold", *encoder))
+    row(f"{field.name}, `{name}`", default["precision"], default["recall"], f"{whole['best_f1']:.3f} at {whole['confidence_at_best_f1']:.2f}", seconds)
 
 
 def from_kb(factmill: str, field: Path) -> None:
@@ -70,6 +71,7 @@ def main() -> None:
             if all((field / name).exists() for name in KB):
                 from_kb(args.factmill, field)
             from_gold(args.factmill, field, Path(work))
+            from_gold(args.factmill, field, Path(work), "--encoder", "fast")
 
 
 if __name__ == "__main__":
