@@ -117,7 +117,7 @@ func TestEveryMendedTokenLeadsBackToItsWriting(t *testing.T) {
 			if back := d.MendedSpan(at); back.Start > word.Start || back.End < word.End {
 				t.Fatalf("%v of %q came back as %v", word, d.Text, back)
 			}
-			if spelled := word.In(d.Text); spelled == "Zoë" && !(strings.HasPrefix(at.In(text), "Z") && strings.HasSuffix(at.In(text), "ë")) {
+			if spelled := word.In(d.Text); spelled == "Zoë" && (!strings.HasPrefix(at.In(text), "Z") || !strings.HasSuffix(at.In(text), "ë")) {
 				t.Fatalf("%q is written %q", spelled, at.In(text))
 			}
 			last = at
