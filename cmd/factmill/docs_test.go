@@ -86,8 +86,8 @@ func TestEveryCommandInTheManualAndTheHelpIsWellFormed(t *testing.T) {
 // Each page runs in a folder of its own, so that a block can use what an earlier one wrote.
 func TestTheManualsCommandsOnTheExamplesRun(t *testing.T) {
 	shell, ran := testenv.Program(t, "bash"), 0
-	// These need a network, a data folder or a person, or would run this test again.
-	unfit := regexp.MustCompile(`(?m)^(\$ )?(go|git|curl|spark-submit) |\$DATA|factmill serve`)
+	// These need a network or a data folder, or would run this test again.
+	unfit := regexp.MustCompile(`(?m)^(\$ )?(go|git|curl|spark-submit) |\$DATA`)
 	for page, blocks := range codeBlocks(t) {
 		dir := t.TempDir()
 		if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
@@ -100,6 +100,9 @@ func TestTheManualsCommandsOnTheExamplesRun(t *testing.T) {
 			for line := range strings.Lines(block) {
 				// In a transcript only the lines with a prompt are commands.
 				command, prompted := strings.CutPrefix(line, "$ ")
+				if strings.Contains(line, "factmill serve") {
+					break // It needs a person, and what follows needs their reviews.
+				}
 				if unfit.MatchString(line) || !prompted && strings.HasPrefix(block, "$ ") {
 					continue
 				}
