@@ -114,6 +114,8 @@ func TestResolve(t *testing.T) {
 		want       []int32
 	}{
 		{"a pronoun takes its best name", "Ada Obi met Eve. She left.", []Link{{Pair{0, 1}, no}, {Pair{0, 2}, 0}, {Pair{1, 2}, 1}}, []int32{0, 1, 1}},
+		{"its nearest link counts most", "Eve, Eve and Obi wept. Eve saw her.", []Link{{Pair{0, 1}, sure}, {Pair{0, 3}, sure},
+			{Pair{0, 4}, sure}, {Pair{1, 4}, sure}, {Pair{2, 4}, 0}, {Pair{3, 4}, no}}, []int32{0, 0, 2, 0, 2}},
 		{"a name after its pronoun", "When she left, Eve wept.", []Link{{Pair{0, 1}, sure}}, []int32{1, 1}},
 		{"a pronoun that nothing suits", "Eve wept. He left.", []Link{{Pair{0, 1}, no}}, []int32{0, 1}},
 		{"the model parts two of one surname", "Ada Obi wept. Mr Obi left.", []Link{{Pair{0, 1}, no}}, []int32{0, 1}},

@@ -59,27 +59,24 @@ func Resolve(p *mention.Discourse, links []Link) *Resolution {
 		if !p.Mentions[i].Form.Refers() {
 			continue
 		}
-		if best, rest := r.best(i, true); best.probability >= leastForPronoun {
+		if best, rest := r.best(i); best.probability >= leastForPronoun {
 			r.Heads[i], r.Sure[i] = best.mention, best.probability/(best.probability+rest/2+(1-best.probability)/4)
 		}
 	}
 	return r
 }
 
-// best returns the group that a mention most likely belongs to, by the mean of its links there, and the probability of the next best.
-func (r *Resolution) best(i int32, references bool) (best option, next float32) {
+// best returns the group that a mention most likely belongs to, by the weighted mean of its links there, and the probability of the next best.
+func (r *Resolution) best(i int32) (best option, next float32) {
 	type tally struct {
 		head       int32
 		sum, count float32
 	}
 	tallies := make([]tally, 0, farMentions)
 	for _, l := range r.links[i] {
-		weight := float32(1)
-		if r.text.Mentions[l.mention].Form != mention.Name {
-			if !references {
-				continue
-			}
-			weight = 0.5
+		weight := r.weight(i, l.mention)
+		if weight == 0 {
+			continue
 		}
 		at := 0
 		for at < len(tallies) && tallies[at].head != r.Heads[l.mention] {
@@ -103,6 +100,18 @@ func (r *Resolution) best(i int32, references bool) (best option, next float32) 
 	return best, next
 }
 
+// weight says how much a mention's link to another counts. A pronoun's nearest links count most, as only they show the syntax.
+func (r *Resolution) weight(i, other int32) float32 {
+	named, apart := r.text.Mentions[other].Form == mention.Name, float32(i-other)
+	switch {
+	case r.text.Mentions[i].Form == mention.Name:
+		return boost.Flag(named)
+	case named:
+		return 1 / (apart * apart)
+	}
+	return 0.25 / (apart * apart)
+}
+
 // resolveName goes by the links, and by spelling only for the names that lie too far back to have one.
 func (r *Resolution) resolveName(i int32, spelled map[uint64]int32) {
 	p := r.text
@@ -116,7 +125,7 @@ func (r *Resolution) resolveName(i int32, spelled map[uint64]int32) {
 		}
 		return true
 	}
-	best, _ := r.best(i, false)
+	best, _ := r.best(i)
 	same, met := spelled[key]
 	spelled[key] = i
 	switch {
