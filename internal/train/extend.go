@@ -30,7 +30,9 @@ func Extend(ctx context.Context, from *score.Model, relations []Relation, labell
 	}
 	m, relations := *from, withLabelled(relations, labelled)
 	m.Properties = slices.Clone(m.Properties)
-	for _, r := range relations {
+	mutual := mutualFacts(labelled)
+	for i, r := range relations {
+		relations[i].OneWay = mutual[r.ID]*oneMutualIn <= r.Examples
 		m.Profile.Phrases = m.Profile.Phrases || r.Phrases && !m.Profile.Terms
 	}
 	e := finetune.Extension{Model: m.Neural, Reading: finetune.Reading{Tokenizer: m.Neural.Encoder.Tokenizer, Places: m.Neural.Encoder.Places(),
@@ -43,7 +45,7 @@ func Extend(ctx context.Context, from *score.Model, relations []Relation, labell
 		e.Texts = append(e.Texts, g.forRelations(relations, reader.Read(&g.Document, texts.Parse(g.Text))))
 	}
 	for _, r := range relations {
-		e.Relations = append(e.Relations, finetune.Relation{Description: r.Description, Fits: func(p *mention.Discourse, subject, object int32) bool {
+		e.Relations = append(e.Relations, finetune.Relation{Description: r.Description, OneWay: r.OneWay, Fits: func(p *mention.Discourse, subject, object int32) bool {
 			kind := func(m int32) mention.Type { return p.Referents[p.Mentions[m].Referent].Type }
 			return !kind(subject).IsValue() && (kind(subject) == mention.Other || !r.Never[0][kind(subject)]) && (kind(object) == mention.Other || !r.Never[1][kind(object)])
 		}})
@@ -81,6 +83,28 @@ func withLabelled(relations []Relation, labelled []*Labelled) []Relation {
 		}
 	}
 	return relations
+}
+
+// A relation holds both ways if more than one in so many of its examples is also labelled in reverse.
+const oneMutualIn = 10
+
+// mutualFacts counts, for each property, the facts whose reverse is labelled too, on the same words.
+func mutualFacts(labelled []*Labelled) map[string]int {
+	type stated struct {
+		text, property  string
+		subject, object nlp.Span
+	}
+	seen, counts := map[stated]bool{}, map[string]int{}
+	for _, g := range labelled {
+		for _, f := range g.Facts {
+			if f.False || len(f.Subject) == 0 || len(f.Object) == 0 {
+				continue
+			}
+			seen[stated{g.Text, f.Property, f.Subject[0], f.Object[0]}] = true
+			counts[f.Property] += 2 * flag(seen[stated{g.Text, f.Property, f.Object[0], f.Subject[0]}])
+		}
+	}
+	return counts
 }
 
 func relationNamed(relations []Relation, id string) int {

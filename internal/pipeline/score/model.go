@@ -58,6 +58,8 @@ type Property struct {
 	Slope float32 `json:",omitempty"`
 	// Local says that a neural model finds it only between mentions of one sentence, as its examples show nothing else.
 	Local bool `json:",omitempty"`
+	// OneWay says that it seldom holds in both directions, which a relation learned from a few examples cannot know by itself.
+	OneWay bool `json:",omitempty"`
 	// Offsets corrects the classifier's log-odds for this property, in each Mode.
 	Offsets [Modes]float32
 	// Agreement counts, at each of the Thresholds, the held-out facts that could be judged and those that were right.

@@ -18,6 +18,7 @@ type gathered struct {
 	pairs      []pair.Pair
 	supports   []pair.Support
 	byFeatures map[triple]float32
+	oneWay     map[triple]float32 // The best log-odds of each finding of a OneWay property.
 }
 
 // gather makes a finding of each property that a neural model sees between two referents.
@@ -48,6 +49,7 @@ func (s *Scorer) gather(keep func(subject int32) bool) {
 			g.relations = append(g.relations, x)
 		}
 	}
+	s.setDirectionsAtOdds()
 	slices.SortStableFunc(g.relations, func(a, b neural.Relation) int {
 		return cmp.Or(order(&a, &b), cmp.Compare(max(b.Stated, b.Likely), max(a.Stated, a.Likely)))
 	})
@@ -59,6 +61,32 @@ func (s *Scorer) gather(keep func(subject int32) bool) {
 		}
 		s.addFinding(rest[:n])
 		rest = rest[n:]
+	}
+}
+
+// setDirectionsAtOdds lowers each relation of a OneWay property by how far its reverse leads it.
+func (s *Scorer) setDirectionsAtOdds() {
+	const steepness = 3
+	g, mentions := &s.gathered, s.page.Mentions
+	if g.oneWay == nil {
+		g.oneWay = map[triple]float32{}
+	}
+	clear(g.oneWay)
+	for _, x := range g.relations {
+		if s.model.Properties[x.Property].OneWay {
+			key := triple{mentions[x.Subject].Referent, mentions[x.Object].Referent, x.Property}
+			if best, ok := g.oneWay[key]; !ok || x.Stated > best {
+				g.oneWay[key] = x.Stated
+			}
+		}
+	}
+	for i := 0; i < len(g.relations) && len(g.oneWay) > 0; i++ {
+		x := &g.relations[i]
+		subject, object := mentions[x.Subject].Referent, mentions[x.Object].Referent
+		if reverse, ok := g.oneWay[triple{object, subject, x.Property}]; ok {
+			lead := steepness * max(reverse-g.oneWay[triple{subject, object, x.Property}], 0)
+			x.Stated, x.Likely = x.Stated-lead, x.Likely-lead
+		}
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 // Relation is one that a model is to find besides its own.
 type Relation struct {
 	Description string // May be empty.
+	OneWay      bool   // A fact speaks against its reverse.
 	// Fits reports whether it can hold between two mentions of an example.
 	Fits func(p *mention.Discourse, subject, object int32) bool
 }
@@ -33,7 +34,9 @@ type Extension struct {
 
 const (
 	// A description alone is too sure of itself, and finds too little, as users mean more by it than its plainest wording.
-	describedSlope, describedShift = 0.6, 1
+	aloneSlope, aloneShift = 0.6, 1
+	// Examples show that further meaning, so beside them it counts for less.
+	priorSlope, priorShift = 0.4, -0.5
 	// The regression draws each weight toward the description's by ridge, and the bias by less.
 	ridge, biasRidge = 15, 0.1
 	// An example was written to show one fact, so its other pairs are seldom sure to be false.
@@ -53,16 +56,6 @@ var caseWidth = nn.Padded(neural.PairWidth + 1)
 // Columns returns the weights of each relation as a column, with the bias in the last row.
 func (e *Extension) Columns(ctx context.Context, parser *nlp.Parser) (simd.Matrix, error) {
 	reader, width := e.Model.NewReader(), nn.Padded(len(e.Relations))
-	prior := simd.NewMatrix(caseWidth, width)
-	for c, r := range e.Relations {
-		prior.Row(neural.PairWidth)[c] = neural.Prior
-		if r.Description != "" {
-			for i, weight := range reader.Describe(r.Description) {
-				prior.Row(i)[c] = weight * describedSlope
-			}
-			prior.Row(neural.PairWidth)[c] += describedShift
-		}
-	}
 	e.leads = make([]int, len(e.Relations))
 	all := cases{bags: make([][][]int32, len(e.Relations))}
 	for _, t := range e.Texts {
@@ -73,8 +66,28 @@ func (e *Extension) Columns(ctx context.Context, parser *nlp.Parser) (simd.Matri
 		reader.Encode(x.page)
 		e.addCases(&all, x, reader, width)
 	}
-	columns := all.fit(prior)
+	columns := all.fit(e.described(reader, &all, width))
 	return columns.Slice(0, neural.PairWidth+1), nil
+}
+
+// described returns the columns as the descriptions give them.
+func (e *Extension) described(reader *neural.Reader, all *cases, width int) simd.Matrix {
+	columns := simd.NewMatrix(caseWidth, width)
+	for c, r := range e.Relations {
+		columns.Row(neural.PairWidth)[c] = neural.Prior
+		if r.Description == "" {
+			continue
+		}
+		slope, shift := float32(aloneSlope), float32(aloneShift)
+		if all.bags[c] != nil {
+			slope, shift = priorSlope, priorShift
+		}
+		for i, weight := range reader.Describe(r.Description) {
+			columns.Row(i)[c] = weight * slope
+		}
+		columns.Row(neural.PairWidth)[c] += shift
+	}
+	return columns
 }
 
 const oneApartIn = 4
@@ -94,6 +107,11 @@ func (e *Extension) addCases(all *cases, x *example, reader *neural.Reader, widt
 				}
 				if weights[c] > 0 && slices.Contains(x.Checked, int32(c)) {
 					weights[c] = 1 - x.Doubt
+				}
+			}
+			for k := range x.bags {
+				if b := &x.bags[k]; e.Relations[b.Property].OneWay && !b.False && b.has(object, subject) && weights[b.Property] > 0 {
+					weights[b.Property] = 1
 				}
 			}
 			for k := range x.bags {
