@@ -46,6 +46,17 @@ func TestAnExtendedModelKeepsAllThatItKnew(t *testing.T) {
 	}
 }
 
+func TestARelationHoldsOneWayUnlessAnExampleShowsBoth(t *testing.T) {
+	const forward, reverse = "[Norvane](subject) competes with [Keltrix](object).", "[Norvane](object) competes with [Keltrix](subject)."
+	for want, examples := range map[int][]string{1: {forward}, 2: {forward, reverse}} {
+		relations := &schema.Schema{Relations: []schema.Relation{{ID: "rival", Description: "one company competes with another", Examples: examples}}}
+		e := must(NewExtractor(Config{Schema: relations, Filter: &fact.Filter{MinConfidence: 0.5, Properties: []string{"rival"}}}))
+		if facts := must(e.Text(t.Context(), "Corvid Labs competes with Tarn Holdings.")); len(facts) != want {
+			t.Errorf("%q: got %+v, want %d facts", examples, facts, want)
+		}
+	}
+}
+
 func TestAnEncoderLearnsFromAKB(t *testing.T) {
 	k := exampleKB(t)
 	m := must(Train(t.Context(), parallel.Values(examplePages()), TrainConfig{KB: k, Encoder: berttest.Folder(t)}))
