@@ -119,3 +119,18 @@ func TestAPropertyKeepsToItsTypes(t *testing.T) {
 		t.Errorf("%q have a place of birth", born)
 	}
 }
+
+func TestInferringChangesNoStatedFact(t *testing.T) {
+	extract := func(inferred bool) []Fact {
+		e := must(NewExtractor(Config{Model: must(LoadModel(FastName)), Filter: &fact.Filter{MinConfidence: 0.5, Inferred: inferred}}))
+		facts := must(e.Extract(t.Context(), examplePages()...))
+		for i := range facts { // A node is of all the facts of a run.
+			facts[i].SubjectNode, facts[i].ObjectNode = "", ""
+		}
+		return facts
+	}
+	stated, all := extract(false), extract(true)
+	if kept := slices.DeleteFunc(slices.Clone(all), func(f Fact) bool { return f.Inferred }); len(kept) == len(all) || !reflect.DeepEqual(kept, stated) {
+		t.Errorf("%d facts are stated; with inferring, %d of %d are, or they differ", len(stated), len(kept), len(all))
+	}
+}

@@ -77,10 +77,14 @@ const maxLength = 64
 func Read(text string) (a Amount, length int) {
 	const sign, whole, fraction, power, name = 1, 2, 3, 4, 5
 	text = text[:min(len(text), maxLength)]
-	if !strings.ContainsAny(text[:min(len(text), len("US$ 1"))], "0123456789") {
+	digit := strings.IndexFunc(text[:min(len(text), len("US$ 1"))], func(r rune) bool { return r >= '0' && r <= '9' })
+	if digit < 0 {
 		return a, 0
 	}
 	g := english()
+	if digit > 0 && g.signs[strings.TrimSpace(text[:digit])] == "" { // The pattern is slow, and most of these are like "in 1990".
+		return a, 0
+	}
 	at := g.pattern.FindStringSubmatchIndex(text)
 	if at == nil {
 		return a, 0

@@ -44,7 +44,7 @@ func NewMapper(e *score.Engine) *Mapper { return &Mapper{engine: e, scorer: e.Ne
 
 // Map appends the records of one page to out, each after its length; see Records.
 func (m *Mapper) Map(out []byte, page *link.Page, opts *Options) []byte {
-	m.page = page
+	m.page, m.scorer.StatedOnly = page, !opts.Filter.Inferred
 	if page.Context == 0 { // Or else it is a later piece of the last page's text.
 		m.points, m.textKey, m.today = codepoint.NewIndex(page.Doc.Written()), 0, date.OfWriting(page.Doc.Date, page.Text)
 	}

@@ -75,7 +75,7 @@ func (j *job) gatherSide(f *fact.Fact, side fact.Side, number uint64, which byte
 		if which == 0 && s.form.class() != wellKnown { // A country is founded many times.
 			clue = datesOf(f)
 		}
-		if about, title := titleOf(e, side.Type); j.formOf(about, side.Type).compact == s.compact {
+		if about, title := titleOf(e, side.Type); about == side.Label || j.formOf(about, side.Type).compact == s.compact {
 			clue.title = title
 		}
 		start := order.AppendUint64(appendText(j.out, s.compact), document)

@@ -55,6 +55,11 @@ type Pair struct {
 	Supports        []Support
 }
 
+// OnlyImplied reports whether no sentence of the pair holds its object, so that none can state a fact of it.
+func (x *Pair) OnlyImplied() bool {
+	return !slices.ContainsFunc(x.Supports, func(s Support) bool { return s.Order != ObjectElsewhere })
+}
+
 // Considers reports whether a candidate for the object is worth classifying.
 func (x *Pair) Considers(p *link.Page, subject, object *link.Candidate) bool {
 	return (subject == nil || subject.Entity != object.Entity) && (x.Subject == p.Topic || object.Rank == 0 || object.Probability >= 0.1)

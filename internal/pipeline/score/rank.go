@@ -68,11 +68,20 @@ func (in *Inputs) SetOffset(offset float32) { in[inOffset], in[inGuess] = offset
 
 // rank gives each finding its inputs and its score.
 func (s *Scorer) rank() {
-	s.rivals.measure(s.page, s.findings)
+	s.rivals.reset(len(s.findings))
 	var counts [Modes]int
-	for i := range s.findings {
-		s.setInputs(i)
-		counts[s.findings[i].Mode]++
+	for _, implied := range [...]bool{false, true} { // What is only implied comes second, so that it is no rival to what is stated.
+		s.ranked = s.ranked[:0]
+		for i := range s.findings {
+			if x := &s.findings[i]; x.Pair.OnlyImplied() == implied {
+				s.rivals.add(s.page, i, x)
+				s.ranked = append(s.ranked, i)
+			}
+		}
+		for _, i := range s.ranked {
+			s.setInputs(i)
+			counts[s.findings[i].Mode]++
+		}
 	}
 	if s.model.Profile.Terms {
 		s.setTermInputs()
@@ -157,7 +166,7 @@ func (s *Scorer) implied(x *Finding) float32 {
 	}
 	for i := range s.findings[:min(len(s.findings), 500)] {
 		other := &s.findings[i]
-		if other.Logit > max(best, 0) && other.Pair.Subject == x.Pair.Subject && other.Object != nil &&
+		if other.Logit > max(best, 0) && other.Pair.Subject == x.Pair.Subject && other.Object != nil && !other.Pair.OnlyImplied() &&
 			view.KB.Has(other.Object.Entity, bound.Property, x.Object.Entity) && !view.Hides(other.Object.Entity, bound.Property, x.Object.Entity) {
 			best = other.Logit
 		}

@@ -40,25 +40,25 @@ type rivals struct {
 	of        [][contests]int32
 }
 
-func (r *rivals) measure(p *link.Page, findings []Finding) {
-	size := 1 << bits.Len(uint(2*len(findings)*int(contests)))
-	r.standings, r.of = slices.Grow(r.standings[:0], size)[:size], r.of[:0]
+// reset makes room for so many findings.
+func (r *rivals) reset(findings int) {
+	size := 1 << bits.Len(uint(2*findings*int(contests)))
+	r.standings, r.of = slices.Grow(r.standings[:0], size)[:size], slices.Grow(r.of[:0], findings)[:findings]
 	clear(r.standings)
-	for i := range findings {
-		x := &findings[i]
-		s, o, entity := x.Pair.Subject, x.Pair.Object, int32(-1)
-		if x.Object != nil {
-			entity = int32(x.Object.Entity)
-		}
-		words := p.Mentions[x.Pair.Supports[x.Support].Object].Head
-		if m := p.Words[words].Mention; m != mention.None {
-			words = p.Mentions[m].Head
-		}
-		var of [contests]int32
-		for c, key := range [contests][3]int32{{s, x.Label}, {s, o, entity}, {s, o, x.Label}, {o, entity, x.Label}, {s, words, x.Label}} {
-			of[c] = r.enter(contestKey{1 + 2*int32(c) + int32(x.Mode), key[0], key[1], key[2]}, x.Logit)
-		}
-		r.of = append(r.of, of)
+}
+
+// add enters finding i in its contests.
+func (r *rivals) add(p *link.Page, i int, x *Finding) {
+	s, o, entity := x.Pair.Subject, x.Pair.Object, int32(-1)
+	if x.Object != nil {
+		entity = int32(x.Object.Entity)
+	}
+	words := p.Mentions[x.Pair.Supports[x.Support].Object].Head
+	if m := p.Words[words].Mention; m != mention.None {
+		words = p.Mentions[m].Head
+	}
+	for c, key := range [contests][3]int32{{s, x.Label}, {s, o, entity}, {s, o, x.Label}, {o, entity, x.Label}, {s, words, x.Label}} {
+		r.of[i][c] = r.enter(contestKey{1 + 2*int32(c) + int32(x.Mode), key[0], key[1], key[2]}, x.Logit)
 	}
 }
 

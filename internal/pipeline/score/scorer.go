@@ -53,6 +53,8 @@ type Finding struct {
 type Scorer struct {
 	// BothModes also scores linked pairs by their text alone, so that ByText can be calibrated on them.
 	BothModes bool
+	// StatedOnly leaves out the pairs that can give only inferred facts. The findings of the others are the same.
+	StatedOnly bool
 	// Forces returns the labels that a pair is to have findings for, however unlikely. It may be nil.
 	Forces func(*pair.Pair) []int32
 
@@ -70,6 +72,7 @@ type Scorer struct {
 	predictions       []classify.Prediction
 	alone             [pair.MaxSupports][]classify.Prediction
 	rivals            rivals
+	ranked            []int // Findings.
 	gathered          gathered
 	claims            []Claim
 	votes             []Vote
@@ -104,7 +107,10 @@ func (s *Scorer) Findings(p *link.Page, keep func(subject int32) bool) iter.Seq[
 func (s *Scorer) classifyPage(keep func(subject int32) bool, yield func([]Finding) bool) {
 	p := s.page
 	s.reader.Start(p)
-	pairs := s.writer.Pairs(p, keep)
+	pairs, stating := s.writer.Pairs(p, keep), 0
+	if s.StatedOnly {
+		pairs = slices.DeleteFunc(pairs, func(x pair.Pair) bool { return x.OnlyImplied() })
+	}
 	for i := range min(len(pairs), lookAhead) {
 		s.describe(pairs, i)
 	}
@@ -112,17 +118,20 @@ func (s *Scorer) classifyPage(keep func(subject int32) bool, yield func([]Findin
 		if i+lookAhead < len(pairs) {
 			s.describe(pairs, i+lookAhead)
 		}
+		before := len(s.findings)
 		s.classifyPair(&pairs[i], s.described[i%len(s.described)])
+		if !pairs[i].OnlyImplied() {
+			stating += len(s.findings) - before
+		}
 		// Rivals mostly share a subject, so a part ends with one if it can.
-		full := len(s.findings) >= partSize
-		if i < len(pairs)-1 && (!full || pairs[i+1].Subject == pairs[i].Subject && len(s.findings) < 8*partSize) {
+		if i < len(pairs)-1 && (stating < partSize || pairs[i+1].Subject == pairs[i].Subject && stating < 8*partSize) {
 			continue
 		}
 		s.rank()
 		if !yield(s.findings) {
 			return
 		}
-		s.findings = s.findings[:0]
+		s.findings, stating = s.findings[:0], 0
 	}
 }
 

@@ -28,6 +28,9 @@ const (
 	openingSentences    = 10
 )
 
+// hopeless is the ranker's log-odds under which a portable model does not ask its head, which would lift one vote in a hundred past a half.
+const hopeless = -1
+
 // Vote is what one sentence says for a claim.
 type Vote struct {
 	// Sentence is the name key of the sentence, so that a copy with other spacing or quotes is the same one.
@@ -57,7 +60,7 @@ func (s *Scorer) addVotes(c *Claim) {
 	x, first := c.Finding, len(s.votes)
 	for i := range int32(len(x.Pair.Supports)) {
 		weighed, within := x.Score >= SupportFloor && !x.Pair.Supports[i].Order.Apart(), float32(AlsoWithin)
-		if s.model.Head != nil {
+		if s.model.Head != nil && (!s.model.Profile.Portable || x.Score >= hopeless) {
 			weighed, within = weighed || x.Alone[i] > 0, headWithin
 		}
 		if i == x.Support || weighed && s.behind(x, i) <= within {
@@ -112,7 +115,7 @@ func (s *Scorer) state() {
 		for j := range c.Votes {
 			switch v := &c.Votes[j]; {
 			case v.Guess:
-			case portable && !s.headKnows(c.Finding, v.Support):
+			case portable && (v.Score < hopeless || !s.headKnows(c.Finding, v.Support)):
 				v.Stated = s.calibrated(v)
 			default:
 				k := s.Case(c, v.Support)
