@@ -13,6 +13,8 @@ import (
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/factmill/factmill/internal/ml/hugepage"
 )
 
 // checkAtOpen is the size up to which a file is read into memory and checked when opened. A larger
@@ -46,6 +48,7 @@ func readFile(name string, source *os.File, size int, closer io.Closer) (*file, 
 	if err != nil {
 		return nil, fmt.Errorf("read %s into memory: %w", name, err)
 	}
+	hugepage.Advise(data)
 	if _, err := source.ReadAt(data, 0); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), data.Unmap())
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/factmill/factmill/internal/ml/simd"
 	"github.com/factmill/factmill/kb/internal/kbsource"
 )
 
@@ -33,6 +34,30 @@ func (k *KB) Named(key uint64) []Naming {
 		return nil
 	}
 	return k.names.find(k.file, key)
+}
+
+// Expect starts to fetch what [KB.Named] and [KB.Continues] will read for some keys. Side by side, that takes a fraction of the time.
+func (k *KB) Expect(keys []uint64) {
+	var room [64]int32
+	for chunk := range slices.Chunk(keys, len(room)) {
+		at := room[:len(chunk)]
+		for i, key := range chunk {
+			at[i] = int32(slot(key, len(k.filter)))
+		}
+		simd.Prefetch(k.filter, 1, at)
+		at = at[:0]
+		for _, key := range chunk {
+			if k.mayHold(key, wholeName) {
+				at = append(at, int32(slot(key, max(len(k.names.slots)-1, 0))))
+			}
+		}
+		simd.Prefetch(k.names.slots, 1, at)
+		for i := range at {
+			at[i] = int32(itemAt(k.file, k.names.slots, int(at[i])))
+		}
+		simd.Prefetch(k.names.keys, 1, at)
+		simd.Prefetch(k.names.namings, 1, at)
+	}
 }
 
 // Continues reports whether some longer name starts with the words whose key this is. It is never

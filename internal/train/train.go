@@ -30,7 +30,8 @@ const (
 	smallCorpus   = 4 << 20 // Bytes of text up to which rounds are cheap.
 	smallParts    = 5
 	largeParts    = 8
-	linkPages     = 8000 // Pages that teach the linker's trees.
+	namePages     = 48_000 // Past so many pages, half of a sample teaches its names as well as all of it.
+	linkPages     = 8000   // Pages that teach the linker's trees.
 	linkTrees     = 40
 	progressPages = 64
 )
@@ -213,7 +214,8 @@ func tooFewLabels(r score.Report) error {
 func (r *round) learnLexicon(ctx context.Context) error {
 	linker := link.New(r.view, &link.Lexicon{}, pipeline.Profile{})
 	usages := make(chan *link.Usage, parallel.Threads(r.Threads))
-	_, err := parallel.Collect(visit(ctx, r.Job, "learning names", r.Sample.Pages, func() func(*sample.Member, *nlp.Doc, *struct{}) {
+	pages := r.Sample.Pages[:min(len(r.Sample.Pages), max(namePages, len(r.Sample.Pages)/2))]
+	_, err := parallel.Collect(visit(ctx, r.Job, "learning names", pages, func() func(*sample.Member, *nlp.Doc, *struct{}) {
 		reader, usage := linker.NewReader(), link.NewUsage()
 		reader.Counting = true
 		usages <- usage

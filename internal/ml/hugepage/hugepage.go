@@ -17,7 +17,7 @@ func Make[T any](n int) []T {
 	memory := make([]byte, whole+unit)
 	memory = memory[-uintptr(unsafe.Pointer(&memory[0]))%unit:][:whole]
 	if unit == size {
-		advise(memory)
+		Advise(memory)
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), n)
 }

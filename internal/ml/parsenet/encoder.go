@@ -29,6 +29,8 @@ type Encoder struct {
 	packing       nn.Packing
 	order, ranks  []int // the segments from longest to shortest, and the inverse
 	lengths       []int
+	words         []hashedWord // of one segment
+	slots, rows   []int32
 	keys          []uint32
 	in, out       []uint8
 	gates, states simd.Matrix
@@ -61,8 +63,15 @@ func (e *Encoder) Read(text string, spans []token.Span, segments []Segment) {
 	width := int(e.w.Embedding)
 	e.in = resize(e.in, e.packing.Rows()*width)
 	for s, segment := range segments {
+		e.words, e.slots = e.words[:0], e.slots[:0]
 		for i := range segment.Count {
-			copy(e.in[e.packing.Row(e.ranks[s], i)*width:], e.embedding(WordAt(text, spans, segment.First+i)))
+			word := e.hashed(WordAt(text, spans, segment.First+i))
+			e.words, e.slots = append(e.words, word), append(e.slots, int32(word.slot))
+		}
+		simd.Prefetch(e.hashes, 1, e.slots)
+		simd.Prefetch(e.cache, width, e.slots)
+		for i, word := range e.words {
+			copy(e.in[e.packing.Row(e.ranks[s], i)*width:], e.embedding(word))
 		}
 	}
 	for layer := range e.w.LSTMs {
@@ -88,25 +97,35 @@ func (e *Encoder) pack(segments []Segment) {
 	e.packing.Reset(e.lengths)
 }
 
-func (e *Encoder) embedding(word Word) []uint8 {
-	w, width := e.w, int(e.w.Embedding)
+type hashedWord struct {
+	Word
+	hash uint64
+	slot int
+}
+
+func (e *Encoder) hashed(word Word) hashedWord {
 	hash := maphash.String(e.seed, word.Text) + uint64(word.Glue)
-	slot := int(hash) & (len(e.hashes) - 1)
+	return hashedWord{word, hash, int(hash) & (len(e.hashes) - 1)}
+}
+
+func (e *Encoder) embedding(word hashedWord) []uint8 {
+	w, width, slot := e.w, int(e.w.Embedding), word.slot
 	row := e.cache[slot*width:][:width]
-	if e.hashes[slot] == hash {
+	if e.hashes[slot] == word.hash {
 		return row
 	}
 	sum := e.floats[:width]
 	clear(sum)
 	e.keys = word.Features(e.keys[:0])
-	for _, key := range e.keys {
-		if i := w.Features.Find(key); i >= 0 {
-			simd.SumRowsInt8(sum, w.Table, []int32{i}, w.Scales[i])
-		}
+	e.rows = w.Features.AppendFound(e.rows[:0], e.keys)
+	simd.Prefetch(w.Scales, 1, e.rows)
+	simd.Prefetch(w.Table, width, e.rows)
+	for i, row := range e.rows {
+		simd.SumRowsInt8(sum, w.Table, e.rows[i:i+1], w.Scales[row])
 	}
 	simd.Tanh(sum)
 	simd.Quantize(row, sum)
-	e.hashes[slot] = hash
+	e.hashes[slot] = word.hash
 	e.misses++
 	return row
 }
@@ -154,7 +173,7 @@ func (e *Encoder) ReadVectors(vectors []float32, text string, spans []token.Span
 	for s, segment := range segments {
 		for i := range segment.Count {
 			row := vectors[(segment.First+i)*width:][:width]
-			simd.Dequantize(row[:alone], e.embedding(WordAt(text, spans, segment.First+i)))
+			simd.Dequantize(row[:alone], e.embedding(e.hashed(WordAt(text, spans, segment.First+i))))
 			simd.Dequantize(row[alone:], e.in[e.packing.Row(e.ranks[s], i)*(width-alone):])
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/factmill/factmill/internal/lang/token"
+	"github.com/factmill/factmill/internal/ml/simd"
 )
 
 // Word is all that the network sees of a token.
@@ -153,4 +154,20 @@ func (x *Index) Find(key uint32) int32 {
 		}
 	}
 	return -1
+}
+
+// AppendFound appends the positions of those keys that have one. It fetches each step for all of them at once.
+func (x *Index) AppendFound(found []int32, keys []uint32) []int32 {
+	first := len(found)
+	for _, key := range keys {
+		found = append(found, x.starts[key>>x.shift])
+	}
+	simd.Prefetch(x.Keys, 1, found[first:])
+	found = found[:first]
+	for _, key := range keys {
+		if i := x.Find(key); i >= 0 {
+			found = append(found, i)
+		}
+	}
+	return found
 }

@@ -190,6 +190,7 @@ func (r *Reader) Read(doc *corpus.Document, parse *nlp.Doc) *Page {
 func (r *Reader) linkReferents() {
 	p := &r.page
 	r.giveAnchors()
+	r.spotter.fetchSenses(p.Referents)
 	for ref := range p.Referents {
 		r.findCandidates(int32(ref))
 	}

@@ -3,6 +3,7 @@ package link
 import (
 	"math/bits"
 
+	"github.com/factmill/factmill/internal/ml/simd"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/kb"
 )
@@ -39,6 +40,7 @@ func (r *spotter) fetchNames(words []mention.Word) {
 			}
 		}
 	}
+	r.fetchSlots(r.keys)
 	missing := 0
 	for _, key := range r.keys {
 		r.keys[missing] = key
@@ -49,11 +51,40 @@ func (r *spotter) fetchNames(words []mention.Word) {
 	r.short = r.short[:0]
 	for _, key := range r.keys[:missing] {
 		r.short = append(r.short, shorten(key))
-		if r.View.KB.Continues(key) {
-			r.fetched++
+	}
+	r.index.rows.Expect(r.short)
+	r.View.KB.Expect(r.keys[:missing])
+	r.rows = r.index.rows.AppendRows(r.rows[:0], r.short)
+	for _, row := range r.rows {
+		r.fetched += int(r.lexicon.Keys[row]) + int(r.lexicon.Uses[row]) + int(r.lexicon.Seen[row]) + int(r.lexicon.SenseEnds[row])
+	}
+}
+
+func (r *spotter) fetchSlots(keys []uint64) {
+	for _, key := range keys {
+		r.fetched += int(r.nameSlot(key).key)
+	}
+}
+
+// fetchSenses is fetchCandidates for what the referents' names stand for, as far as those names were met lately.
+func (r *spotter) fetchSenses(referents []mention.Referent) {
+	r.rows = r.rows[:0]
+	for i := range referents {
+		if n := r.nameSlot(referents[i].Key); n.key == referents[i].Key {
+			if len(n.named) > 0 {
+				r.fetched += int(n.named[0].Entity)
+			}
+			if n.row > 0 {
+				r.rows = append(r.rows, n.row-1)
+			}
 		}
 	}
-	r.rows = r.index.rows.AppendRows(r.rows[:0], r.short)
+	for i, row := range r.rows {
+		r.rows[i] = int32(r.lexicon.SenseEnds[row])
+	}
+	simd.Prefetch(r.lexicon.SenseEntities, 1, r.rows)
+	simd.Prefetch(r.lexicon.SenseConfirmed, 1, r.rows)
+	simd.Prefetch(r.lexicon.SenseOrigins, 1, r.rows)
 }
 
 // name looks a key up. The answer lies in five tables, each far out of cache, so a reader
