@@ -3,7 +3,12 @@ package linear
 import (
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/factmill/factmill/internal/testenv"
 )
 
 var options = Options{Epochs: 8, Rate: 0.3, Damping: 1, Dropout: 0.1, MaxFeatures: 100}
@@ -33,4 +38,30 @@ func TestAModelCorrectsTheStart(t *testing.T) {
 	if even, hopeful := options.Train(rows(0)), options.Train(rows(3)); sum(hopeful, 1) > sum(even, 1)-1 || sum(hopeful, 2) > sum(even, 2)-1 {
 		t.Errorf("from even odds %v and %v; from high ones %v and %v", sum(even, 1), sum(even, 2), sum(hopeful, 1), sum(hopeful, 2))
 	}
+}
+
+func TestAQueueAndAnIndexAddUpTheWeights(t *testing.T) {
+	var q Queue
+	testenv.Check(t, func(t *rapid.T) {
+		feature, m := rapid.Uint32Range(0, 300), Model{}
+		weights := rapid.MapOf(feature, rapid.IntRange(1, 99)).Draw(t, "weights")
+		for f, w := range weights {
+			m.Features, m.Weights = append(m.Features, f), append(m.Weights, float32(w))
+		}
+		x, lists := m.Index(), rapid.SliceOf(rapid.SliceOfN(feature, 0, 200)).Draw(t, "lists")
+		q.Reset(&x)
+		want := make([]float32, len(lists))
+		for i, list := range lists {
+			q.Add(list[:len(list)/2], list[len(list)/2:])
+			for _, f := range list {
+				want[i] += float32(weights[f])
+			}
+			if got := x.Sum(list); got != want[i] {
+				t.Fatalf("list %d sums to %v, want %v", i, got, want[i])
+			}
+		}
+		if got := q.Sums(); !slices.Equal(got, want) {
+			t.Fatalf("the queue gives %v, want %v", got, want)
+		}
+	})
 }

@@ -105,16 +105,28 @@ func (s *Scorer) Case(c *Claim, i int32) Case {
 	return k
 }
 
-// Read fills in what the head makes of a case's words, and returns what a user's reviews add to its log-odds.
-func (s *Scorer) Read(k *Case, label int32) (reviewed float32) {
-	h, bound := s.model.Head, &s.engine.Properties[label]
+// Read fills in what the head makes of a case's words.
+func (s *Scorer) Read(k *Case, label int32) {
+	s.startReading()
+	s.enqueue(k, label)
+	k.Measures[mWords] = s.words.Sums()[0]
+}
+
+func (s *Scorer) startReading() {
+	h := s.model.Head
 	h.indexing.Do(func() { h.words, h.reviews = h.Words.Index(), h.Reviews.Index() })
-	sum := h.words.Sum(k.Features)
-	if bound.read.Examples > 0 {
-		s.crossed = AppendCrossed(s.crossed[:0], k.Features, bound.read.ID)
-		sum += h.words.Sum(s.crossed)
+	s.words.Reset(&h.words)
+}
+
+// enqueue has the queue sum a case's words, and returns what a user's reviews add to its log-odds.
+func (s *Scorer) enqueue(k *Case, label int32) (reviewed float32) {
+	h, known := s.model.Head, &s.engine.Properties[label].read
+	s.crossed = s.crossed[:0]
+	if known.Examples > 0 {
+		s.crossed = AppendCrossed(s.crossed, k.Features, known.ID)
 	}
-	k.Measures.SetWords(sum, bound.read.Examples)
+	s.words.Add(k.Features, s.crossed)
+	k.Measures.SetWords(0, known.Examples)
 	if len(h.Reviews.Features) == 0 {
 		return 0
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/factmill/factmill/internal/ml/boost"
 	"github.com/factmill/factmill/internal/ml/classify"
+	"github.com/factmill/factmill/internal/ml/linear"
 	"github.com/factmill/factmill/internal/pipeline/link"
 	"github.com/factmill/factmill/internal/pipeline/mention"
 	"github.com/factmill/factmill/internal/pipeline/neural"
@@ -76,7 +77,9 @@ type Scorer struct {
 	gathered          gathered
 	claims            []Claim
 	votes             []Vote
-	read              []*Vote // Those in the head's batch.
+	read              []*Vote    // Those in the head's batch.
+	measures          []Measures // Theirs.
+	words             linear.Queue
 	features, crossed []uint32
 }
 

@@ -108,8 +108,8 @@ func (s *Scorer) logit(e classify.Example, label int32, floor float32) float32 {
 // the two are averaged, as each errs on other text.
 func (s *Scorer) state() {
 	portable := s.model.Profile.Portable
-	s.batch.Reset(len(s.votes), measures)
-	s.read = s.read[:0]
+	s.startReading()
+	s.read, s.measures = s.read[:0], s.measures[:0]
 	for i := range s.claims {
 		c := &s.claims[i]
 		for j := range c.Votes {
@@ -119,11 +119,15 @@ func (s *Scorer) state() {
 				v.Stated = s.calibrated(v)
 			default:
 				k := s.Case(c, v.Support)
-				v.Stated = s.Read(&k, c.Finding.Label)
-				s.batch.Add(k.Measures[:])
-				s.read = append(s.read, v)
+				v.Stated = s.enqueue(&k, c.Finding.Label)
+				s.read, s.measures = append(s.read, v), append(s.measures, k.Measures)
 			}
 		}
+	}
+	s.batch.Reset(len(s.read), measures)
+	for i, sum := range s.words.Sums() {
+		s.measures[i][mWords] = sum
+		s.batch.Add(s.measures[i][:])
 	}
 	for i, logit := range s.batch.Scores(s.model.Head.Trees) {
 		if v := s.read[i]; portable {
