@@ -14,7 +14,7 @@ import (
 )
 
 // The least probability from the classifier that is worth ranking. A model of distant labels is too hopeful about
-// peripheral pairs, and there are many of them. A portable one has few labels to learn from, and is too sure of its misses.
+// peripheral pairs, and there are many of them. One of a user's own labels has few, and is too sure of its misses.
 const centralFloor, peripheralFloor, portableFloor = 0.06, 0.1, 0.01
 
 // aloneFloor is the probability below which a sentence alone is taken to say nothing of a property.
@@ -200,7 +200,7 @@ func (s *Scorer) classify(e classify.Example, x Finding, forced []int32) {
 	counted := s.page.Referents[x.Pair.Object].Type == mention.Quantity
 	x.Peripheral = x.Pair.Subject != s.page.Topic || x.Mode == ByText && !portable && !dated && !counted
 	floor := float32(centralFloor)
-	if portable {
+	if portable && s.model.Head == nil {
 		floor = portableFloor
 	} else if x.Peripheral {
 		floor = peripheralFloor
