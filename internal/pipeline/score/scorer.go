@@ -23,6 +23,10 @@ const aloneFloor = 0.02
 // aloneBar is what some sentence alone must reach when the subject is not the topic. Such pairs are many, and seldom facts.
 const aloneBar = 0.075
 
+// asideBar and asideFloor stand for aloneBar and peripheralFloor where the page is about something else. Below them lie
+// few facts, many of which the topic has in reverse.
+const asideBar, asideFloor = 0.15, 0.2
+
 // partSize is about how many findings are ranked together.
 const partSize = 4096
 
@@ -164,7 +168,9 @@ func (s *Scorer) classifyPair(x *pair.Pair, text classify.Example) {
 		forced = s.Forces(x)
 	}
 	least := float32(aloneFloor)
-	if x.Subject != p.Topic {
+	if s.aside(x) {
+		least = asideBar
+	} else if x.Subject != p.Topic {
 		least = aloneBar
 	}
 	if !portable && s.readAlone(text) < least && forced == nil {
@@ -179,6 +185,11 @@ func (s *Scorer) classifyPair(x *pair.Pair, text classify.Example) {
 			s.classify(e, Finding{Pair: x, Subject: subject, Object: c, Mode: ByEntity}, forced)
 		}
 	}
+}
+
+// aside reports whether a page has a topic, and a pair another subject. A model with no head keeps the floors that it was calibrated with.
+func (s *Scorer) aside(x *pair.Pair) bool {
+	return s.page.Topic != mention.None && x.Subject != s.page.Topic && s.model.Head != nil
 }
 
 // readAlone classifies each support of a pair by its sentence alone, and returns the highest probability.
@@ -200,9 +211,12 @@ func (s *Scorer) classify(e classify.Example, x Finding, forced []int32) {
 	counted := s.page.Referents[x.Pair.Object].Type == mention.Quantity
 	x.Peripheral = x.Pair.Subject != s.page.Topic || x.Mode == ByText && !portable && !dated && !counted
 	floor := float32(centralFloor)
-	if portable && s.model.Head == nil {
+	switch {
+	case portable && s.model.Head == nil:
 		floor = portableFloor
-	} else if x.Peripheral {
+	case s.aside(x.Pair):
+		floor = asideFloor
+	case x.Peripheral:
 		floor = peripheralFloor
 	}
 	first := len(s.findings)
