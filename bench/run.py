@@ -93,6 +93,9 @@ class Bench:
         command: Command = [self.factmill, job, "-q", "--threads", str(threads), *self.flags(job), *save, text.path]
         return measure.run(command, {"FACTMILL_SIMD": simd} if simd else None)
 
+    def fast(self, job: str, text: Text) -> Cost:
+        return measure.run([self.factmill, job, "-q", "--threads", "1", "--model", "fast", text.path])
+
     def call(self, job: str, text: Text) -> Cost:
         return measure.run([self.library, *self.flags(job), job, text.path])
 
@@ -108,6 +111,8 @@ class Bench:
             yield job, "command", self.command
             if job == "parse":
                 yield job, "command, AVX2", partial(self.command, simd="avx2")
+            if job == "extract":
+                yield job, "command, fast model and no KB", self.fast
             yield job, "command, 2 cores", partial(self.command, threads=2)
             yield job, "library", self.call
             if job != "enrich":
