@@ -30,7 +30,7 @@ const (
 	smallCorpus   = 4 << 20 // Bytes of text up to which rounds are cheap.
 	smallParts    = 5
 	largeParts    = 8
-	namePages     = 48_000 // Past so many pages, half of a sample teaches its names as well as all of it.
+	namePages     = 48_000 // Past so many pages, only half of a sample teaches names, which costs few facts.
 	linkPages     = 8000   // Pages that teach the linker's trees.
 	linkTrees     = 40
 	progressPages = 64
